@@ -1,0 +1,30 @@
+"""Conformal prediction under distribution shift: the papers' experiments, claim by claim."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+
+configfile: f"{workflow.basedir}/config/config.yaml"
+
+
+include: "workflow/rules/common.smk"
+# One file for each paper. Each declares a target of its own name.
+include: "workflow/rules/airfoil.smk"
+# The rules that all papers share: data, trials, gather, summary, claims, figures.
+include: "workflow/rules/studies.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        [target.outputs for target in TARGETS],
+        "results/claims.csv",
+
+
+onstart:
+    workflow.folder_lock = lock_folder()
+
+
+onsuccess:
+    say_where_results_are()

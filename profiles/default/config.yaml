@@ -1,0 +1,7 @@
+cores: all
+# After a kill, Snakemake's own lock needs removing by hand. The Snakefile takes one that does not.
+nolock: true
+rerun-incomplete: true
+# Jobs are alike, so the default solver has nothing to gain and costs a process at every step.
+scheduler: greedy
+quiet: [reason, host]

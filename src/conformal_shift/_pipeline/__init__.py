@@ -1,0 +1,1 @@
+"""What the workflow plans and runs with. Nothing here imports Snakemake."""

@@ -1,0 +1,135 @@
+"""The four figures of Tibshirani et al. (2019), and one of infinite intervals."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from conformal_shift._plots import style
+from conformal_shift._plots.marks import histogram, share_bars
+
+ARMS = {
+    "no_shift": ("No shift", style.BLUE),
+    "shift_unweighted": ("Shift, unweighted", style.VERMILION),
+    "shift_oracle": ("Shift, true weights", style.ORANGE),
+    "no_shift_small": ("No shift, fewer rows", style.SKY),
+    "shift_logistic": ("Shift, logistic weights", style.GREEN),
+    "shift_forest": ("Shift, forest weights", style.PURPLE),
+    "no_shift_logistic": ("No shift, logistic weights", style.GREEN),
+    "no_shift_forest": ("No shift, forest weights", style.PURPLE),
+}
+PANELS = {
+    "Ordinary conformal": ["no_shift", "shift_unweighted"],
+    "True weights, and the same effective sample size": ["shift_oracle", "no_shift_small"],
+    "Estimated weights": ["shift_logistic", "shift_forest"],
+}
+NO_SHIFT = ["no_shift", "no_shift_logistic", "no_shift_forest"]
+
+
+def coverage(trials: pd.DataFrame, alpha: float) -> Figure:
+    figure, axes = style.panels(3, 1, 5.6, sharex=True, sharey=True)
+    bins = _coverage_bins(trials["coverage"])
+    for panel, (title, arms) in zip(axes.flat, PANELS.items(), strict=True):
+        _coverage_panel(panel, trials, arms, bins, alpha)
+        panel.set_title(title)
+    axes[-1, 0].set_xlabel("Coverage")
+    return figure
+
+
+def length(trials: pd.DataFrame, cut: float | None) -> Figure:
+    figure, axes = style.panels(3, 1, 5.6, sharex=True, sharey=True)
+    bins = _length_bins(trials["median_length"], cut)
+    for panel, (title, arms) in zip(axes.flat, PANELS.items(), strict=True):
+        _length_panel(panel, trials, arms, bins)
+        panel.set_title(title)
+    axes[-1, 0].set_xlabel("Median interval length")
+    return figure
+
+
+def no_shift(trials: pd.DataFrame, alpha: float) -> Figure:
+    figure, axes = style.panels(2, 1, 4.6)
+    shown = trials[trials["arm"].isin(NO_SHIFT)]
+    _coverage_panel(axes[0, 0], shown, NO_SHIFT, _coverage_bins(shown["coverage"]), alpha)
+    _length_panel(axes[1, 0], shown, NO_SHIFT, _length_bins(shown["median_length"], None))
+    axes[0, 0].set_xlabel("Coverage")
+    axes[1, 0].set_xlabel("Median interval length")
+    return figure
+
+
+def infinite(trials: pd.DataFrame) -> Figure:
+    figure, axes = style.panels(1, 1, 2.8)
+    labels = {arm: ARMS[arm][0] for arm in trials["arm"].unique()}
+    share_bars(axes[0, 0], trials, "infinite_share", labels)
+    axes[0, 0].set_xlabel("Infinite intervals, mean over trials (%)")
+    return figure
+
+
+def tilt(rows: pd.DataFrame, response: str, transforms: Mapping[str, str]) -> Figure:
+    features = rows["feature"].unique()
+    figure, axes = style.panels(2, len(features), 4.6, sharex="col")
+    samples = {"test": ("Test", style.BLUE, "o"), "shift": ("Shift", style.VERMILION, "^")}
+    for (top, bottom), feature in zip(axes.T, features, strict=True):
+        own = rows[rows["feature"] == feature]
+        grid = np.linspace(own["value"].min(), own["value"].max(), 200)
+        for sample, (label, colour, marker) in samples.items():
+            x, y = own.loc[own["sample"] == sample, ["value", "response"]].to_numpy().T
+            top.scatter(x, y, s=9, c=colour, marker=marker, alpha=0.6, linewidths=0, label=label)
+            bottom.plot(grid, _kernel_density(x, grid), color=colour)
+        bottom.set(xlabel=_label(feature, transforms), ylim=(0, None))
+    axes[0, 0].set_ylabel(_label(response, transforms))
+    axes[1, 0].set_ylabel("Density")
+    style.legend_above(figure)
+    return figure
+
+
+def _label(column: str, transforms: Mapping[str, str]) -> str:
+    transform = transforms.get(column, "none")
+    return column if transform == "none" else f"{transform}({column})"
+
+
+def _kernel_density(x: np.ndarray, grid: np.ndarray) -> np.ndarray:
+    """Gaussian, with Scott's bandwidth; never narrower than the grid, as x may be one value."""
+    bandwidth = max(x.std() * len(x) ** -0.2, grid[1] - grid[0], 1e-12)
+    heights = [np.exp(-(((point - x) / bandwidth) ** 2) / 2).mean() for point in grid]
+    return np.array(heights) / bandwidth / np.sqrt(2 * np.pi)
+
+
+def _coverage_bins(values: pd.Series) -> np.ndarray:
+    lowest = min(np.floor(values.min() * 20) / 20, 0.95) if len(values) else 0
+    return np.linspace(lowest, 1, 41)
+
+
+def _length_bins(values: pd.Series, cut: float | None) -> np.ndarray:
+    finite = values[np.isfinite(values)]
+    if finite.empty:
+        return np.linspace(0, 1, 61)
+    low = 0.95 * finite.min()
+    high = cut if cut is not None and cut > finite.median() else 1.05 * finite.quantile(0.995)
+    return np.linspace(low, max(high, low + 1e-9), 61)
+
+
+def _by_arm(trials: pd.DataFrame, column: str, arms: list[str]) -> dict[str, pd.Series]:
+    values = {arm: trials.loc[trials["arm"] == arm, column] for arm in arms}
+    return {arm: x for arm, x in values.items() if len(x)}
+
+
+def _coverage_panel(
+    axes: Axes, trials: pd.DataFrame, arms: list[str], bins: np.ndarray, alpha: float
+) -> None:
+    for arm, x in _by_arm(trials, "coverage", arms).items():
+        label, colour = ARMS[arm]
+        histogram(axes, x, bins, x.mean(), colour, f"{label}\nmean {x.mean():.3f}")
+    style.reference_line(axes, f"Nominal {1 - alpha:g}", x=1 - alpha)
+    axes.set_ylabel("Density")
+    style.legend_beside(axes)
+
+
+def _length_panel(axes: Axes, trials: pd.DataFrame, arms: list[str], bins: np.ndarray) -> None:
+    for arm, x in _by_arm(trials, "median_length", arms).items():
+        (label, colour), beyond = ARMS[arm], (x > bins[-1]).mean()
+        hidden = f"; {beyond:.1%} off the axis" if beyond >= 0.0005 else ""
+        histogram(axes, x, bins, x.median(), colour, f"{label}\nmedian {x.median():#.3g}{hidden}")
+    axes.set(ylabel="Density", xlim=(bins[0], bins[-1]))
+    style.legend_beside(axes)

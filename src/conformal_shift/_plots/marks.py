@@ -1,0 +1,54 @@
+"""Marks that several papers' figures share."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from numpy.typing import ArrayLike
+
+from conformal_shift._plots.style import BLACK, BLUE
+
+
+def histogram(
+    axes: Axes, values: ArrayLike, bins: np.ndarray, mark: float, colour: str, label: str
+) -> None:
+    """A density over all the values, those beyond the bins included, with a line at `mark`."""
+    x = np.asarray(values)
+    density = np.histogram(x[np.isfinite(x)], bins)[0] / len(x) / np.diff(bins)
+    look = {"facecolor": to_rgba(colour, 0.3), "edgecolor": colour, "linewidth": 0.8}
+    axes.stairs(density, bins, fill=True, label=label, **look)
+    if bins[0] <= mark <= bins[-1]:
+        axes.axvline(mark, color=colour)
+
+
+def boxes(axes: Axes, trials: pd.DataFrame, column: str, arms: Mapping[str, str]) -> None:
+    """A horizontal box plot of the finite values for each arm, labelled; the first is on top."""
+    values = [trials.loc[trials["arm"] == arm, column].to_numpy(dtype=float) for arm in arms]
+    axes.boxplot(
+        [x[np.isfinite(x)] for x in values],
+        orientation="horizontal",
+        widths=0.6,
+        patch_artist=True,
+        manage_ticks=False,
+        boxprops={"facecolor": to_rgba(BLUE, 0.3), "edgecolor": BLUE},
+        medianprops={"color": BLACK},
+        whiskerprops={"color": BLUE},
+        capprops={"color": BLUE},
+        flierprops={"marker": ".", "markersize": 2, "markeredgecolor": BLUE},
+    )
+    axes.set_yticks(range(1, len(arms) + 1), list(arms.values()))
+    axes.set_ylim(len(arms) + 0.6, 0.4)
+    axes.locator_params(axis="x", nbins=5)
+
+
+def share_bars(axes: Axes, trials: pd.DataFrame, column: str, arms: Mapping[str, str]) -> None:
+    """Each arm's mean share as a labelled bar, in the rows that `boxes` uses."""
+    shares = [100 * trials.loc[trials["arm"] == arm, column].mean() for arm in arms]
+    bars = axes.barh(range(1, len(arms) + 1), shares, height=0.6, color=BLUE)
+    axes.bar_label(
+        bars, ["0" if share == 0 else f"{float(f'{share:.2g}'):g}%" for share in shares], padding=3
+    )
+    axes.set_yticks(range(1, len(arms) + 1), list(arms.values()))
+    axes.set(ylim=(len(arms) + 0.6, 0.4), xlim=(0, max(1, 1.3 * max(shares))))

@@ -1,0 +1,1 @@
+"""The experiments: one package for each paper, over the layer in `common`."""

@@ -1,0 +1,1 @@
+"""What every study shares: seeding, settings, data sources, summaries and claims."""

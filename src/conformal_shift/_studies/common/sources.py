@@ -1,0 +1,63 @@
+"""Public data files, downloaded or read from a mirror, and checked against a pinned checksum."""
+
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import BadZipFile, ZipFile
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file at `url`, or inside the archive there if that ends in .zip."""
+
+    file: str
+    url: str
+    sha256: str  # of the file, not of the archive
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where this run may get files. A mirror takes the place of downloads."""
+
+    download: bool = False
+    mirror: str | None = None
+
+    @property
+    def offline(self) -> bool:
+        return not self.download and self.mirror is None
+
+    def why_missing(self, *sources: Source) -> str | None:
+        """Why a study of these files cannot run; None if it can."""
+        if self.offline:
+            return "its data cannot ship with the project: set download=true or mirror=DIR"
+        if self.mirror is not None:
+            absent = [s.file for s in sources if not Path(self.mirror, s.file).is_file()]
+            if absent:
+                return f"the mirror lacks {', '.join(absent)}"
+        return None
+
+    def fetch(self, source: Source) -> bytes:
+        place = source.url if self.mirror is None else Path(self.mirror, source.file)
+        try:
+            content = place.read_bytes() if isinstance(place, Path) else _download(source)
+        except (OSError, BadZipFile, KeyError) as error:
+            raise ValueError(f"could not get {source.file} from {place}: {error}") from None
+        if (checksum := sha256(content).hexdigest()) != source.sha256:
+            raise ValueError(
+                f"{source.file} from {place} has the SHA-256 checksum {checksum}, "
+                f"not the pinned {source.sha256}"
+            )
+        return content
+
+
+def _download(source: Source) -> bytes:
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    with TemporaryDirectory() as folder:
+        path = pooch.retrieve(source.url, known_hash=None, path=folder)
+        if not source.url.endswith(".zip"):
+            return Path(path).read_bytes()
+        with ZipFile(path) as archive:
+            return archive.read(source.file)
