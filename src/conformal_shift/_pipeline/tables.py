@@ -9,7 +9,7 @@ from conformal_shift._files import replacing
 
 def read(path: str) -> pd.DataFrame:
     # Labels as categories, and only an empty cell as missing: an arm may be called "None".
-    options = {"keep_default_na": False, "na_values": [""], "float_precision": "round_trip"}
+    options = {"keep_default_na": False, "na_values": [""]}
     labels = pd.read_csv(path, nrows=1000, **options).select_dtypes(exclude=["number", "bool"])
     return pd.read_csv(path, dtype=dict.fromkeys(labels, "category"), **options)
 

@@ -19,8 +19,6 @@ def load(origin: Origin) -> pd.DataFrame:
     """The raw columns, the same from the package, a download or a mirror."""
     if origin.offline:
         content = (files("conformal_shift") / "data/airfoil.csv").read_bytes()
-        return pd.read_csv(BytesIO(content), dtype=float, float_precision="round_trip")
+        return pd.read_csv(BytesIO(content), dtype=float)
     content = origin.fetch(UCI_FILE)
-    return pd.read_csv(
-        BytesIO(content), sep="\t", names=COLUMNS, dtype=float, float_precision="round_trip"
-    )
+    return pd.read_csv(BytesIO(content), sep="\t", names=COLUMNS, dtype=float)

@@ -1,0 +1,66 @@
+"""A trial of the airfoil experiment against scikit-learn's two forests, on one core."""
+
+import re
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from timing import Row, seconds, snakemake
+
+from conformal_shift._studies.common import airfoil_data, tilting
+from conformal_shift._studies.common.forest import forest_weights
+from conformal_shift._studies.common.sources import Origin
+
+FOREST_TRIALS = 8
+SHARD = 1250
+
+
+def peer(source: np.ndarray, target: np.ndarray) -> None:
+    is_target = np.arange(len(source) + len(target)) >= len(source)
+    forest = RandomForestClassifier(500, max_features=2, oob_score=True)
+    forest.fit(np.vstack([source, target]), is_target)
+
+
+def forest_times() -> tuple[float, float]:
+    """Median seconds for a trial's two forests: (theirs, ours), timed in turn on the same rows."""
+    X, _, w = tilting.airfoil_arrays(airfoil_data.load(Origin()))
+    forest_weights(X[:9], X[:9], 0)  # compile
+    theirs, ours = [], []
+    for trial in range(FOREST_TRIALS):
+        train, *samples = (X[rows] for rows in tilting.draw_split(w, np.random.default_rng(trial)))
+        theirs.append(sum(seconds(partial(peer, train, s), 1) for s in samples))
+        ours.append(sum(seconds(partial(forest_weights, train, s, trial), 1) for s in samples))
+    return median(theirs), median(ours)
+
+
+def job_costs() -> dict[str, tuple[float, ...]]:
+    """(CPU seconds, MiB) of each job of one real shard, start-up and files included."""
+    with TemporaryDirectory() as folder:
+        settings = f"airfoil={{trials: {SHARD}, shard_size: {SHARD}}}"
+        snakemake(folder, "--cores", "1", "results/airfoil/trials.csv", "--config", settings)
+        logs = Path(folder).glob("logs/airfoil/*/*.log")
+        found = {
+            log.parent.name: re.search(r"([\d.]+) CPU s, (\d+)", log.read_text()) for log in logs
+        }
+    return {step: tuple(map(float, cost.groups())) for step, cost in found.items() if cost}
+
+
+def measure() -> list[Row]:
+    theirs, ours = forest_times()
+    costs = job_costs()
+    per_trial = {step: costs[step][0] / SHARD for step in ("split", "logistic", "conformal")}
+    return [
+        Row("scikit-learn, a trial's two forests", f"{theirs:.2f} s"),
+        Row("Our two forests", f"{1000 * ours:.1f} ms"),
+        Row("Forests, times faster", f"{theirs / ours:.0f}", "at least 35; aim 80"),
+        *(Row(f"The {step} job, a trial", f"{1000 * s:.1f} ms") for step, s in per_trial.items()),
+        Row(
+            "Those three, as a share of the peer",
+            f"1/{theirs / sum(per_trial.values()):.0f}",
+            "under 1/120",
+        ),
+        Row("Largest job", f"{max(cost[1] for cost in costs.values()):.0f} MiB", "under 1024"),
+    ]
