@@ -37,10 +37,9 @@ def weights_of(ratio: Ratio, X: Any) -> Floats:
     return as_test_weights(as_vector(ratio(X), NAME, count(X)), NAME)
 
 
-def calibration_weights(density_ratio: Any, X: Any, X_target: Any) -> dict[str, Any]:
-    """The fitted attributes that `Weighted` needs."""
+def calibration_weights(density_ratio: Any, X: Any, X_target: Any) -> tuple[Ratio, Floats]:
     ratio = fitted_ratio(density_ratio, X, X_target)
-    return {"ratio_": ratio, "weights_": as_weights(weights_of(ratio, X), NAME)}
+    return ratio, as_weights(weights_of(ratio, X), NAME)
 
 
 class Weighted:

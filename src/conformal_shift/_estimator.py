@@ -21,7 +21,7 @@ class SplitConformal(BaseEstimator):
         """
         fitted = self._fit(X, y, fit_params)
         self._forget()
-        vars(self).update(fitted)
+        self.__dict__.update(fitted)
         return self
 
     def predict(self, X: Any) -> Any:

@@ -97,7 +97,8 @@ class WeightedConformalRegressor(Weighted, SplitRegressor):
         """Score and weight the calibration rows. An estimated ratio needs the rows `X_target`."""
         check_levels(self.alpha)
         scores = self._calibration_scores(X, y)
-        vars(self).update(calibration_weights(self.density_ratio, X, X_target), scores_=scores)
+        self.ratio_, self.weights_ = calibration_weights(self.density_ratio, X, X_target)
+        self.scores_ = scores
         return self
 
     def predict_interval(self, X: Any, alpha: Any = None) -> Floats:

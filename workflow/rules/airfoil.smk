@@ -1,4 +1,4 @@
-"""Tibshirani, Barber, Candès and Ramdas (2019). Unlike other studies, a trial has four steps."""
+# Tibshirani, Barber, Candès and Ramdas (2019). Unlike other studies, a trial has four steps.
 
 from conformal_shift._pipeline.tilt_figures import figures_of
 from conformal_shift._studies.airfoil.settings import TiltSettings

@@ -1,4 +1,4 @@
-"""Helpers for the rule files."""
+# Helpers for the rule files.
 
 from contextlib import contextmanager
 from dataclasses import asdict

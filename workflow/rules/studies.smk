@@ -1,4 +1,4 @@
-"""The rules that every target shares, made from what the rule files declared."""
+# The rules that every target shares, made from what the rule files declared.
 
 with plain_config_errors():
     CONFIG.refuse_unknown_keys()

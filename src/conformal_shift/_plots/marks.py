@@ -17,8 +17,7 @@ def histogram(
     """A density over all the values, those beyond the bins included, with a line at `mark`."""
     x = np.asarray(values)
     density = np.histogram(x[np.isfinite(x)], bins)[0] / len(x) / np.diff(bins)
-    look = {"facecolor": to_rgba(colour, 0.3), "edgecolor": colour, "linewidth": 0.8}
-    axes.stairs(density, bins, fill=True, label=label, **look)
+    axes.stairs(density, bins, fill=True, label=label, fc=to_rgba(colour, 0.3), ec=colour, lw=0.8)
     if bins[0] <= mark <= bins[-1]:
         axes.axvline(mark, color=colour)
 

@@ -7,6 +7,7 @@ from typing import Any
 import matplotlib as mpl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from conformal_shift._files import replacing
 
@@ -16,7 +17,7 @@ COLOURS = [BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, GREY, BLACK]
 WIDTH = 7.0  # inches: a journal's two columns
 
 STYLE: Any = {
-    "axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS),
+    "axes.prop_cycle": cycler(color=COLOURS),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlelocation": "left",
@@ -58,12 +59,12 @@ def legend_beside(axes: Axes) -> None:
 
 def legend_above(figure: Figure, columns: int = 4) -> None:
     """One legend for all panels, each label once."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
     if entries:
-        figure.legend(entries.values(), entries.keys(), loc="outside upper center", ncols=columns)
+        figure.legend([*entries.values()], [*entries], loc="outside upper center", ncols=columns)
 
 
 def save(figure: Figure, paths: Iterable[str]) -> None:
