@@ -5,8 +5,7 @@ from math import inf, nan
 import numpy as np
 import oracles
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from conformal_shift import conformal_threshold
 

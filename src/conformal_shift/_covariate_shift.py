@@ -15,9 +15,13 @@ Ratio = Callable[[Any], Any] | None
 NAME = "the weights from density_ratio"
 
 
+def is_estimated(density_ratio: Any) -> bool:
+    return hasattr(density_ratio, "fit") and hasattr(density_ratio, "weights")
+
+
 def fitted_ratio(density_ratio: Any, X: Any, X_target: Any) -> Ratio:
     """A function from rows to weights, or None if there is no shift."""
-    if hasattr(density_ratio, "fit") and hasattr(density_ratio, "weights"):
+    if is_estimated(density_ratio):
         if X_target is None:
             raise ValueError("estimating density_ratio needs X_target, unlabelled target rows")
         return clone(density_ratio, safe=False).fit(X, X_target).weights

@@ -15,14 +15,17 @@ EPSILON = float(np.finfo(np.float64).eps)
 
 
 @overload
-def conformal_threshold(scores: ArrayLike, alpha: float) -> float: ...
+def conformal_threshold(scores: ArrayLike, alpha: float | Fraction) -> float: ...
 @overload
 def conformal_threshold(
-    scores: ArrayLike, alpha: float, weights: ArrayLike | None, test_weights: ArrayLike | None
+    scores: ArrayLike,
+    alpha: float | Fraction,
+    weights: ArrayLike | None,
+    test_weights: ArrayLike | None,
 ) -> Any: ...
 def conformal_threshold(
     scores: ArrayLike,
-    alpha: float,
+    alpha: float | Fraction,
     weights: ArrayLike | None = None,
     test_weights: ArrayLike | None = None,
 ) -> Any:
