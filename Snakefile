@@ -1,4 +1,4 @@
-"""Conformal prediction under distribution shift: the papers' experiments, claim by claim."""
+# Conformal prediction under distribution shift: the papers' experiments, claim by claim.
 
 from snakemake.utils import min_version
 
@@ -11,6 +11,9 @@ configfile: f"{workflow.basedir}/config/config.yaml"
 include: "workflow/rules/common.smk"
 # One file for each paper. Each declares a target of its own name.
 include: "workflow/rules/airfoil.smk"
+include: "workflow/rules/theory.smk"
+include: "workflow/rules/label_shift.smk"
+include: "workflow/rules/pac.smk"
 # The rules that all papers share: data, trials, gather, summary, claims, figures.
 include: "workflow/rules/studies.smk"
 

@@ -20,3 +20,22 @@ airfoil:
     - shift_forest
     - no_shift_logistic
     - no_shift_forest
+
+theory:
+  lemma: {trials: 5000, shard_size: 5000}
+  full: {trials: 500, shard_size: 500}
+  clusters: {trials: 2000, shard_size: 2000}
+  tilt: {trials: 1000, shard_size: 1000}
+  better: {trials: 500, shard_size: 250}
+
+label_shift:
+  toy: {trials: 1000, shard_size: 1000}
+  randomisation: {trials: 1000, shard_size: 1000}
+  conditional: {trials: 1000, shard_size: 1000}
+  wine: {trials: 200, shard_size: 50}
+  digits: {trials: 200, shard_size: 200}
+
+pac:
+  gaussians: {trials: 100, shard_size: 100, rows: 50000, epsilon: 0.01, delta: 1.0e-5}
+  delta: {trials: 1000, shard_size: 1000, rows: 5000, epsilon: 0.05, delta: 0.1}
+  airfoil: {trials: 500, shard_size: 500}

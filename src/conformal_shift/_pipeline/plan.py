@@ -57,6 +57,10 @@ class Study:
     def shard(self, span: str = "{span}") -> str:
         return f"results/{self.name}/shards/{span}.csv"
 
+    def figure(self, draw: str, caption: str, **arguments: Any) -> "Figure":
+        """The figure of this study's trials alone."""
+        return Figure(self.slug, draw, {"trials": self.trials}, caption, arguments)
+
 
 @dataclass(frozen=True)
 class Figure:

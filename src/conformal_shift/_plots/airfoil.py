@@ -30,7 +30,7 @@ NO_SHIFT = ["no_shift", "no_shift_logistic", "no_shift_forest"]
 
 def coverage(trials: pd.DataFrame, alpha: float) -> Figure:
     figure, axes = style.panels(3, 1, 5.6, sharex=True, sharey=True)
-    bins = _coverage_bins(trials["coverage"])
+    bins = _coverage_bins(trials)
     for panel, (title, arms) in zip(axes.flat, PANELS.items(), strict=True):
         _coverage_panel(panel, trials, arms, bins, alpha)
         panel.set_title(title)
@@ -51,7 +51,7 @@ def length(trials: pd.DataFrame, cut: float | None) -> Figure:
 def no_shift(trials: pd.DataFrame, alpha: float) -> Figure:
     figure, axes = style.panels(2, 1, 4.6)
     shown = trials[trials["arm"].isin(NO_SHIFT)]
-    _coverage_panel(axes[0, 0], shown, NO_SHIFT, _coverage_bins(shown["coverage"]), alpha)
+    _coverage_panel(axes[0, 0], shown, NO_SHIFT, _coverage_bins(shown), alpha)
     _length_panel(axes[1, 0], shown, NO_SHIFT, _length_bins(shown["median_length"], None))
     axes[0, 0].set_xlabel("Coverage")
     axes[1, 0].set_xlabel("Median interval length")
@@ -69,13 +69,13 @@ def infinite(trials: pd.DataFrame) -> Figure:
 def tilt(rows: pd.DataFrame, response: str, transforms: Mapping[str, str]) -> Figure:
     features = rows["feature"].unique()
     figure, axes = style.panels(2, len(features), 4.6, sharex="col")
-    samples = {"test": ("Test", style.BLUE, "o"), "shift": ("Shift", style.VERMILION, "^")}
+    samples = {"test": ("Test", style.SKY, "."), "shift": ("Shift", style.VERMILION, "^")}
     for (top, bottom), feature in zip(axes.T, features, strict=True):
         own = rows[rows["feature"] == feature]
         grid = np.linspace(own["value"].min(), own["value"].max(), 200)
         for sample, (label, colour, marker) in samples.items():
             x, y = own.loc[own["sample"] == sample, ["value", "response"]].to_numpy().T
-            top.scatter(x, y, s=9, c=colour, marker=marker, alpha=0.6, linewidths=0, label=label)
+            top.scatter(x, y, s=22, c=colour, marker=marker, linewidths=0, label=label)
             bottom.plot(grid, _kernel_density(x, grid), color=colour)
         bottom.set(xlabel=_label(feature, transforms), ylim=(0, None))
     axes[0, 0].set_ylabel(_label(response, transforms))
@@ -96,9 +96,13 @@ def _kernel_density(x: np.ndarray, grid: np.ndarray) -> np.ndarray:
     return np.array(heights) / bandwidth / np.sqrt(2 * np.pi)
 
 
-def _coverage_bins(values: pd.Series) -> np.ndarray:
-    lowest = min(np.floor(values.min() * 20) / 20, 0.95) if len(values) else 0
-    return np.linspace(lowest, 1, 41)
+def _coverage_bins(trials: pd.DataFrame) -> np.ndarray:
+    """About 40 bins. Unshifted coverage takes evenly spaced values; each bin holds equally many."""
+    span = max(1 - trials["coverage"].min(), 0.05) if len(trials) else 1
+    gaps = np.diff(np.unique(trials.loc[trials["arm"].isin(NO_SHIFT), "coverage"]))
+    step = gaps.min(initial=span / 20)
+    width = step * max(1, round(span / 40 / step))
+    return 1 + step / 2 - width * np.arange(np.ceil(span / width) + 1, -1, -1)
 
 
 def _length_bins(values: pd.Series, cut: float | None) -> np.ndarray:

@@ -37,9 +37,7 @@ def boxes(axes: Axes, trials: pd.DataFrame, column: str, arms: Mapping[str, str]
         capprops={"color": BLUE},
         flierprops={"marker": ".", "markersize": 2, "markeredgecolor": BLUE},
     )
-    axes.set_yticks(range(1, len(arms) + 1), list(arms.values()))
-    axes.set_ylim(len(arms) + 0.6, 0.4)
-    axes.locator_params(axis="x", nbins=5)
+    _name_rows(axes, arms)
 
 
 def share_bars(axes: Axes, trials: pd.DataFrame, column: str, arms: Mapping[str, str]) -> None:
@@ -49,5 +47,19 @@ def share_bars(axes: Axes, trials: pd.DataFrame, column: str, arms: Mapping[str,
     axes.bar_label(
         bars, ["0" if share == 0 else f"{float(f'{share:.2g}'):g}%" for share in shares], padding=3
     )
+    axes.set_xlim(0, max(1, 1.35 * max(shares)))
+    _name_rows(axes, arms)
+
+
+def mean_points(axes: Axes, trials: pd.DataFrame, column: str, arms: Mapping[str, str]) -> None:
+    """Each arm's mean with two standard errors, in the rows that `boxes` uses."""
+    values = [trials.loc[trials["arm"] == arm, column] for arm in arms]
+    means, errors = [x.mean() for x in values], [2 * x.sem() for x in values]
+    axes.errorbar(means, range(1, len(arms) + 1), xerr=errors, fmt="o", color=BLUE, capsize=3)
+    _name_rows(axes, arms)
+
+
+def _name_rows(axes: Axes, arms: Mapping[str, str]) -> None:
     axes.set_yticks(range(1, len(arms) + 1), list(arms.values()))
-    axes.set(ylim=(len(arms) + 0.6, 0.4), xlim=(0, max(1, 1.3 * max(shares))))
+    axes.set_ylim(len(arms) + 0.6, 0.4)
+    axes.locator_params(axis="x", nbins=4)

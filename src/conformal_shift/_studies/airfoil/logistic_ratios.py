@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from conformal_shift._checks import Floats
-from conformal_shift._studies.common.logistic import logistic_weights
+from conformal_shift._studies.common.logistic import logistic_ratio
 from conformal_shift._studies.common.streams import Streams
 from conformal_shift._studies.common.tilting import Rows
 
@@ -18,6 +18,6 @@ def fit(
     train = X[split["train"]]
     targets = {sample: X[split[sample]] for sample in samples}
     return {
-        sample: logistic_weights(train, target, np.vstack([train, target]))
+        sample: logistic_ratio(train, target)(np.vstack([train, target]))
         for sample, target in targets.items()
     }

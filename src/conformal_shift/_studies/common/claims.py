@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from math import hypot, isfinite
+from math import hypot, isfinite, sqrt
 from typing import Any, Literal
 
 import pandas as pd
@@ -38,6 +38,7 @@ class Claim:
     full_trials: int  # a run with fewer never says "replicated"
     relation: Literal["=", "<=", ">=", "<", ">"] = "="  # ours <relation> published
     published_error: float = 0.0  # their Monte Carlo standard error
+    published_trials: int | None = None  # if that is unknown: ours, scaled to this many trials
     resolution: float = 0.0  # what rounding, or reading a figure, leaves open
     note: str = ""
 
@@ -78,8 +79,21 @@ def median_of(column: str, **where: Any) -> Estimator:
     return lambda trials: median(select(trials, **where)[column])
 
 
+def mean_difference(column: str, arm: str, other: str, **where: Any) -> Estimator:
+    """Of one arm less another, paired by trial."""
+
+    def estimate(trials: pd.DataFrame) -> Estimate:
+        first, second = (select(trials, arm=a, **where)[column].to_numpy() for a in (arm, other))
+        return mean(first - second)
+
+    return estimate
+
+
 def tolerance(claim: Claim, ours: Estimate) -> float:
-    return STANDARD_ERRORS * hypot(ours.standard_error, claim.published_error) + claim.resolution
+    theirs = claim.published_error
+    if claim.published_trials:
+        theirs = ours.standard_error * sqrt(ours.trials / claim.published_trials)
+    return STANDARD_ERRORS * hypot(ours.standard_error, theirs) + claim.resolution
 
 
 def verdict(claim: Claim, ours: Estimate) -> str:

@@ -1,0 +1,58 @@
+"""The ways to calibrate under label shift, side by side on one draw of the data."""
+
+import warnings
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from conformal_shift._checks import Floats
+from conformal_shift._class_scores import adaptive_scores, of_true_class
+from conformal_shift._class_weights import (
+    METHODS,
+    Labels,
+    conditional_thresholds,
+    estimate_class_weights,
+    weighted_thresholds,
+)
+
+ALPHA = 0.1
+
+
+class Sample(NamedTuple):
+    probabilities: Floats
+    labels: Labels
+
+    def scores(self, rng: np.random.Generator) -> Floats:
+        return adaptive_scores(self.probabilities, rng.random(len(self.labels)))
+
+
+def set_performance(sets: np.ndarray, labels: Labels) -> dict[str, float]:
+    return {"coverage": of_true_class(sets, labels).mean(), "size": sets.sum(axis=1).mean()}
+
+
+def compare(
+    calibration: Sample,
+    held_out: Sample,
+    unlabelled: Sample,
+    test: Sample,
+    true_w: Floats,
+    rng: np.random.Generator,
+) -> list[dict[str, Any]]:
+    classes, labels = range(len(true_w)), calibration.labels
+    scores, test_scores = of_true_class(calibration.scores(rng), labels), test.scores(rng)
+    with warnings.catch_warnings(action="ignore"):  # weights clipped to 0 are counted below
+        estimated = {
+            method: estimate_class_weights(method, *held_out, unlabelled.probabilities, classes)
+            for method in METHODS
+        }
+    weights = {"unweighted": np.ones(len(true_w)), "oracle": true_w, **estimated}
+    thresholds = {arm: weighted_thresholds(scores, labels, ALPHA, w) for arm, w in weights.items()}
+    thresholds["conditional"] = conditional_thresholds(scores, labels, ALPHA, len(true_w))
+    return [
+        {
+            "arm": arm,
+            **set_performance(test_scores <= q, test.labels),
+            "zero_weight": arm in estimated and estimated[arm].min() == 0,
+        }
+        for arm, q in thresholds.items()
+    ]

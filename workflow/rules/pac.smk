@@ -1,0 +1,42 @@
+# Park, Dobriban, Lee and Bastani (2022).
+
+from conformal_shift._studies.pac.settings import PacSettings
+
+pac = section("pac", PacSettings)
+gaussians = Study("pac/gaussians", pac.gaussians, "pac.gaussians:trial")
+delta = Study("pac/delta", pac.delta, "pac.gaussians:trial")
+lengths = Study(
+    "pac/airfoil",
+    pac.airfoil,
+    "pac.airfoil:trial",
+    {"raw": AIRFOIL_DATA.table},
+    by=("rows", "arm"),
+)
+
+TARGETS.append(
+    Target(
+        "pac",
+        paper="pac.claims:PAPER",
+        data=[AIRFOIL_DATA],
+        studies=[gaussians, delta, lengths],
+        figures=[
+            gaussians.figure(
+                "pac:gaussians",
+                "Two Gaussians at the paper's sizes: target error and set size over calibrations, "
+                "and the share whose error exceeds epsilon. WSCI is weighted split conformal.",
+                epsilon=pac.gaussians.epsilon,
+            ),
+            delta.figure(
+                "pac:gaussians",
+                "The same with fewer rows and a delta large enough to check: a PAC method may "
+                f"exceed epsilon in a share {pac.delta.delta:g} of calibrations.",
+                epsilon=pac.delta.epsilon,
+            ),
+            lengths.figure(
+                "pac:airfoil",
+                "Our study: PAC intervals on the airfoil shift with true weights, for three "
+                "calibration sizes. An infinite interval has error 0.",
+            ),
+        ],
+    )
+)
