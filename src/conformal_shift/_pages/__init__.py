@@ -1,0 +1,1 @@
+"""Self-contained pages that read offline, in one style."""
