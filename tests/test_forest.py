@@ -42,6 +42,8 @@ def grow(X, y, key, min_leaf):
         for low, high in pairwise(np.unique(X[:, feature]))
         if min_leaf <= (left := X[:, feature] <= low).sum() <= len(y) - min_leaf
     ]
+    if not cuts and min_leaf > 1:
+        return int(draw_below(key, 0, len(y)) < y.sum())
     if not cuts:
         return key % 2 if 2 * y.sum() == len(y) else int(2 * y.sum() > len(y))
     _, feature, cut = min(cuts, key=lambda candidate: candidate[0])

@@ -3,7 +3,8 @@
 Each tree takes a bootstrap sample of all n rows. A node draws floor(sqrt(p)) features and takes
 the best Gini cut among them, midway between two adjacent values present in the node; of equally
 good cuts, the first found wins. A node is a leaf if it is pure or no drawn feature can split it,
-and votes for its majority class, ties at random.
+and votes for its majority class, ties at random. With a least leaf size, which R's rules lack, a
+leaf votes for the class of a random one of its rows: majorities of large leaves are no probability.
 
 No tree is stored: out-of-bag rows travel down while it grows, and a branch that none reaches is
 dropped. A node's random draws depend only on its path from the root, so these short cuts change
@@ -138,7 +139,9 @@ def _draw_features(forest: Forest, key: int, features: Array) -> None:
 
 
 @kernel
-def _majority(copies: int, ones: int, key: int) -> bool:
+def _vote(forest: Forest, copies: int, ones: int, key: int) -> bool:
+    if forest.min_leaf > 1:
+        return types.int64(_draw_below(key, 0, copies)) < ones
     return 2 * ones + (key & 1) > copies  # the key's last bit settles a tie
 
 
@@ -252,7 +255,9 @@ def _grow_bit_set(forest: Forest, work: Scratch, bag: Array, held_out: Array, ke
         head += uint64(1)
         left = _split_bit_set(forest, work, node & ~voters, ones, key)
         if left == 0:
-            for_one |= node * _majority(_bit_count(node & ~voters), _bit_count(node & ones), key)
+            for_one |= node * _vote(
+                forest, _bit_count(node & ~voters), _bit_count(node & ones), key
+            )
             continue
         for side, child in enumerate((node & left, node & ~left)):
             has_zeros, has_ones = child & ~voters & ~ones != 0, child & ones != 0
@@ -331,7 +336,7 @@ def _grow_tree(forest: Forest, work: Scratch, tree_key: int) -> None:
                 continue
             feature, last_left, left = _split_rows(forest, work, bag, counts, key)
         if left == 0:
-            vote = 1 + (_majority(copies, ones, key) << HALF)
+            vote = 1 + (_vote(forest, copies, ones, key) << HALF)
             for i in range(len(held_out)):
                 forest.votes[held_out[i]] += vote
             continue

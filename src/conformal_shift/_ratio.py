@@ -130,7 +130,7 @@ class ClassifierRatio(ProbabilityRatio):
 
 
 class ForestRatio(ProbabilityRatio):
-    """The density ratio from the out-of-bag votes of a random forest, by R's rules.
+    """The density ratio from the out-of-bag votes of a random forest, by R's rules if min_leaf=1.
 
     It stores no tree, so it can weight only rows seen at fitting: pass every row that needs a
     prediction as `X_target`. Features must be numbers, none missing.
@@ -140,7 +140,8 @@ class ForestRatio(ProbabilityRatio):
     Args:
         trees: The number of trees.
         min_leaf: The fewest sampled rows in a leaf. Tibshirani et al. use 1, which gives many
-            infinite intervals where target rows repeat.
+            infinite intervals where target rows repeat. Above 1, a leaf votes for the class of a
+            random one of its rows, so that the share of votes estimates a probability.
         clip: Keep the share of votes within [clip, 1 - clip].
         random_state: Seeds the forest.
 
