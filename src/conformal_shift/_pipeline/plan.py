@@ -9,6 +9,8 @@ from typing import Any
 
 from conformal_shift._studies.common.settings import Trials
 
+LARGEST_SHARD = 25_000  # a job keeps an index of its trials in memory
+
 
 @dataclass(frozen=True)
 class Data:
@@ -51,7 +53,7 @@ class Study:
 
     @property
     def ranges(self) -> list[str]:
-        total, size = self.settings.trials, self.settings.shard_size
+        total, size = self.settings.trials, min(self.settings.shard_size, LARGEST_SHARD)
         return [f"{start + 1}-{min(start + size, total)}" for start in range(0, total, size)]
 
     def shard(self, span: str = "{span}") -> str:

@@ -22,6 +22,8 @@ STYLE: Any = {
     "axes.spines.top": False,
     "axes.titlelocation": "left",
     "axes.titlesize": 9.5,
+    "figure.constrained_layout.hspace": 0.04,
+    "figure.constrained_layout.wspace": 0.04,
     "font.size": 9,
     "legend.fontsize": 8.5,
     "legend.frameon": False,

@@ -79,6 +79,16 @@ def median_of(column: str, **where: Any) -> Estimator:
     return lambda trials: median(select(trials, **where)[column])
 
 
+def largest_of(column: str, **where: Any) -> Estimator:
+    """For a claim about every trial, which gets no allowance for Monte Carlo error."""
+
+    def estimate(trials: pd.DataFrame) -> Estimate:
+        values = select(trials, **where)[column]
+        return Estimate(float(values.max()), 0.0, len(values))
+
+    return estimate
+
+
 def mean_difference(column: str, arm: str, other: str, **where: Any) -> Estimator:
     """Of one arm less another, paired by trial."""
 

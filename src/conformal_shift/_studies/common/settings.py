@@ -28,9 +28,9 @@ class Trials(Section):
     """A sharded study. Any further fields are passed to its trial function."""
 
     trials: Annotated[Count, Field(le=1_000_000)]
-    """Number of trials."""
-    shard_size: Annotated[Count, Field(le=1_000_000)]
-    """Trials in one job. Results do not depend on it."""
+    """Number of trials, at most a million."""
+    shard_size: Count
+    """Trials in one job; more than 25,000 counts as that. Results do not depend on it."""
 
     def arguments(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude={"trials", "shard_size"})

@@ -124,8 +124,9 @@ PAPER = Paper(
         ),
         Finding(
             "label_shift/digits",
-            "On digits, mean coverage is {unweighted:.3f} unweighted, {bbse:.3f} with BBSE and "
-            "{mle:.3f} with maximum likelihood, which needs calibrated probabilities.",
+            "Label shift can push coverage either way. On digits its mean is {unweighted:.3f} "
+            "unweighted, {bbse:.3f} with BBSE and {mle:.3f} with maximum likelihood, which needs "
+            "calibrated probabilities.",
             {arm: mean_of("coverage", arm=arm) for arm in ("unweighted", "bbse", "mle")},
         ),
     ],

@@ -2,7 +2,14 @@
 
 from functools import partial
 
-from conformal_shift._studies.common.claims import Claim, Finding, Paper, mean_of, median_of
+from conformal_shift._studies.common.claims import (
+    Claim,
+    Finding,
+    Paper,
+    largest_of,
+    mean_of,
+    median_of,
+)
 
 CITED = "Park et al. (2022)"
 PAPERS = {"rows": 50_000, "epsilon": 0.01, "delta": 1e-5}
@@ -37,10 +44,10 @@ CLAIMS = [
     ),
     *(
         qualitative(
-            claim=f"{name}: the share of trials whose error exceeds epsilon is at most delta",
+            claim=f"{name}: the largest error of any trial is at most epsilon",
             relation="<=",
-            published=PAPERS["delta"],
-            ours=mean_of("violation", arm=arm),
+            published=PAPERS["epsilon"],
+            ours=largest_of("error", arm=arm),
         )
         for arm, name in {
             "ps-c": "PS-C, true weights",

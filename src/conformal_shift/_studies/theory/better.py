@@ -18,7 +18,7 @@ from conformal_shift._studies.common.tilting import Rows, airfoil_arrays, draw_s
 
 ALPHA = 0.1
 # Chosen on seed 1; the default run reports seed 0.
-TREES, SPREAD_FLOOR, LARGE_LEAF = 40, 0.5, 25
+TREES, SPREAD_FLOOR, LARGE_LEAF = 40, 1.5, 25
 
 
 class Lookup(NamedTuple):
@@ -37,8 +37,9 @@ def trial(streams: Streams, raw: pd.DataFrame) -> list[dict[str, Any]]:
     (fit, calibration), test = halves(np.arange(n), streams("halves")), np.arange(n, len(y))
     logistic, seed = logistic_ratio(X[:n], X[n:])(X), streams.integer("forest")
     line = least_squares.predictions(X, y, fit)
-    forest = ExtraTreesRegressor(TREES, random_state=streams.integer("trees")).fit(X[fit], y[fit])
-    by_tree = np.array([tree.predict(X) for tree in forest.estimators_])
+    Z = np.column_stack([X, line])  # the paper's prediction is one more feature
+    forest = ExtraTreesRegressor(TREES, random_state=streams.integer("trees")).fit(Z[fit], y[fit])
+    by_tree = np.array([tree.predict(Z) for tree in forest.estimators_])
     trees, spread = by_tree.mean(axis=0), Lookup(by_tree.std(axis=0) + SPREAD_FLOOR)
     lower, upper = map(Lookup, np.quantile(by_tree, [ALPHA / 2, 1 - ALPHA / 2], axis=0))
     arms = {

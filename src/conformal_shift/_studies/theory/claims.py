@@ -72,7 +72,7 @@ WEIGHTED = [
 ]
 BETTER = [
     better(
-        claim="extra trees, normalised score: median length at most 11",
+        claim="extra trees, normalised score: median length under 11",
         relation="<",
         published=11,
         ours=median_of("median_length", arm="ours_normalised"),
@@ -109,7 +109,8 @@ PAPER = Paper(
         "The poster names covariate clusters without defining them. We simulate one reading: "
         "calibration points from groups of fixed sizes.",
         "Full conformal sets are exact. The authors' code uses a grid centred on 0.",
-        "The settings of our own arms were chosen on seed 1.",
+        "The settings of our own arms were chosen on seed 1. Their extra trees take the linear "
+        "prediction as one more feature, and their spread and quantiles are those of the trees.",
     ],
     findings=[
         Finding(

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.linear_model import LinearRegression
 
+from conformal_shift._checks import Floats
 from conformal_shift._full import FullConformalRegressor
 from conformal_shift._intervals import performance
 from conformal_shift._studies.common import least_squares
@@ -16,6 +17,10 @@ ALPHA = 0.1
 TEST_ROWS = 30  # each needs a sweep of its own
 
 
+def true_ratio(X: Floats) -> Floats:
+    return np.exp(X[:, 4] - X[:, 0])  # log thickness less log frequency
+
+
 def trial(streams: Streams, raw: pd.DataFrame) -> list[dict[str, Any]]:
     X, y, w = airfoil_arrays(raw)
     train, _, shift = draw_split(w, streams("split"))
@@ -23,10 +28,7 @@ def trial(streams: Streams, raw: pd.DataFrame) -> list[dict[str, Any]]:
     fit, calibration = halves(train, streams("halves"))
     predicted = least_squares.predictions(X, y, fit)
     intervals = {}
-    for name, ratio in {
-        "unweighted": None,
-        "weighted": lambda X: np.exp(X[:, 4] - X[:, 0]),
-    }.items():
+    for name, ratio in {"unweighted": None, "weighted": true_ratio}.items():
         full = FullConformalRegressor(LinearRegression(), ALPHA, ratio).fit(X[train], y[train])
         intervals[f"full_{name}"] = full.predict_interval(X[test])
         weights = None if ratio is None else w
