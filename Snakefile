@@ -14,6 +14,7 @@ include: "workflow/rules/airfoil.smk"
 include: "workflow/rules/theory.smk"
 include: "workflow/rules/label_shift.smk"
 include: "workflow/rules/pac.smk"
+include: "workflow/rules/online.smk"
 # The rules that all papers share: data, trials, gather, summary, claims, figures.
 include: "workflow/rules/studies.smk"
 

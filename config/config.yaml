@@ -39,3 +39,13 @@ pac:
   gaussians: {trials: 100, shard_size: 100, rows: 50000, epsilon: 0.01, delta: 1.0e-5}
   delta: {trials: 1000, shard_size: 1000, rows: 5000, epsilon: 0.05, delta: 0.1}
   airfoil: {trials: 500, shard_size: 500}
+
+online:
+  bound: {refit_every: 1}
+  index_garch: {trials: 16, shard_size: 16, refit_every: 10}
+  stocks_garch: {trials: 26, shard_size: 3, refit_every: 1}
+  simulation: {trials: 100, shard_size: 100}
+  iid: {trials: 100, shard_size: 100, refit_every: 1}
+  groups: {trials: 100, shard_size: 50, refit_every: 100}
+  sorted: {trials: 100, shard_size: 100}
+  airfoil: {trials: 500, shard_size: 500}

@@ -1,0 +1,1 @@
+"""Online conformal prediction: the experiments of ACI, DtACI and MVP."""
