@@ -1,0 +1,11 @@
+"""The `conformal-shift` command."""
+
+import click
+
+from conformal_shift._cli.errors import PlainErrors
+
+
+@click.group(cls=PlainErrors, context_settings={"show_default": True, "max_content_width": 100})
+@click.version_option(package_name="conformal-shift")
+def main() -> None:
+    """Conformal prediction under distribution shift."""
