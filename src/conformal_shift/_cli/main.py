@@ -3,9 +3,13 @@
 import click
 
 from conformal_shift._cli.errors import PlainErrors
+from conformal_shift._cli.predict import predict
 
 
 @click.group(cls=PlainErrors, context_settings={"show_default": True, "max_content_width": 100})
 @click.version_option(package_name="conformal-shift")
 def main() -> None:
     """Conformal prediction under distribution shift."""
+
+
+main.add_command(predict)

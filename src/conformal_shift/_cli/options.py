@@ -1,0 +1,63 @@
+"""Options that the commands on users' tables share."""
+
+from collections.abc import Callable
+from math import isnan
+from pathlib import Path
+from typing import Any
+
+import click
+
+INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
+LAYOUT = ("separator", "decimal", "encoding", "header_row", "sheet")
+
+
+class Level(click.FloatRange):
+    def __init__(self) -> None:
+        super().__init__(0, 1, min_open=True, max_open=True)
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Any:
+        if isnan(level := super().convert(value, param, ctx)):
+            self.fail("nan is not a number between 0 and 1.", param, ctx)
+        return level
+
+
+out = click.option(
+    "--out",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to write to.",
+)
+alpha = click.option("--alpha", default=0.1, type=Level(), help="The miss rate.")
+seed = click.option(
+    "--seed", default=0, type=click.IntRange(0, 2**32 - 1), help="Fixes every random draw."
+)
+
+
+def layout(command: Callable[..., None]) -> Callable[..., None]:
+    """How to read a file. A command with two files takes each option once, or once for each."""
+    options: dict[str, dict[str, Any]] = {
+        "--separator": {"metavar": "CHAR", "help": "A character, or 'tab'.  [default: detected]"},
+        "--decimal": {"type": click.Choice([".", ","]), "help": "[default: detected]"},
+        "--encoding": {"metavar": "NAME", "help": "Such as cp1252.  [default: utf-8]"},
+        "--header-row": {
+            "type": click.IntRange(1, 10_000),
+            "metavar": "N",
+            "help": "The row of column names, from 1.  [default: detected]",
+        },
+        "--sheet": {"metavar": "NAME", "help": "Of a workbook.  [default: the first with a table]"},
+    }
+    for flag, settings in reversed(options.items()):
+        command = click.option(flag, multiple=True, **settings)(command)
+    return command
+
+
+def pop_layouts(given: dict[str, Any], files: int) -> list[dict[str, Any]]:
+    """Each file's layout options, taken out of `given`."""
+    values = {name: given.pop(name) for name in LAYOUT}
+    for name, typed in values.items():
+        if len(typed) > files:
+            raise click.UsageError(f"--{name.replace('_', '-')} is given more often than files")
+    return [
+        {name: typed[min(file, len(typed) - 1)] for name, typed in values.items() if typed}
+        for file in range(files)
+    ]

@@ -1,0 +1,85 @@
+"""`conformal-shift predict`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from conformal_shift._cli import options
+from conformal_shift._cli.progress import steps
+
+
+def _column(flag: str, text: str, **settings: Any) -> Any:
+    return click.option(flag, metavar="COLUMN", help=text, **settings)
+
+
+def _choice(flag: str, choices: str, text: str) -> Any:
+    names = choices.split()
+    return click.option(flag, type=click.Choice(names), default=names[0], help=text)
+
+
+@click.command()
+@click.option("--labelled", required=True, type=options.INPUT, help="Rows with the response.")
+@click.option("--target", required=True, type=options.INPUT, help="Rows to predict.")
+@_column("--response", "The column to predict.", required=True)
+@options.out
+@options.alpha
+@options.seed
+@_column("--exclude", "Not a feature, such as an identifier. Repeat for more.", multiple=True)
+@_column("--categorical", "Codes, though they look like numbers. Repeat for more.", multiple=True)
+@_choice("--task", "auto regression classification", "auto classifies a response of text.")
+@_choice("--shift", "covariate label", "What changes: the features, or the classes' shares.")
+@_choice("--model", "auto linear trees boosting", "auto chooses by cross-validation.")
+@_choice("--ratio", "auto logistic quadratic boosting forest none", "How to estimate weights.")
+@_column("--weights", "Known density ratios, in both tables.")
+@_column("--predictions", "Your own model's predictions, in both tables.")
+@click.option(
+    "--delta",
+    type=options.Level(),
+    help="Give a PAC guarantee: a miss rate of at most alpha, with confidence 1 - delta.",
+)
+@options.layout
+def predict(labelled: Path, target: Path, out: Path, **given: Any) -> None:
+    """Intervals for a shifted table, and whether to trust them.
+
+    Reads CSV, TSV, Excel or Parquet. Writes predictions.csv and report.html in the folder.
+
+    Give --separator, --decimal, --encoding, --header-row or --sheet once for both tables, or
+    twice: for the labelled table, then for the target.
+    """
+    # Sums differ in their last digits with the number of threads, and the bytes must not.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    from conformal_shift._own.assessment import assess
+    from conformal_shift._own.options import Options
+    from conformal_shift._own.outputs import check_outputs, write_together
+    from conformal_shift._own.problem import pose
+    from conformal_shift._own.reading import read_table
+    from conformal_shift._own.solution import solve
+    from conformal_shift._own.table import Layout
+    from conformal_shift._own.verdict import judge
+    from conformal_shift._own.writing import write_table
+    from conformal_shift._pages.own_predict import predict_page, summary
+
+    first, second = (Layout(**layout) for layout in options.pop_layouts(given, files=2))
+    asked = Options(**given)
+    table_path, page_path = out / "predictions.csv", out / "report.html"
+    check_outputs([table_path, page_path], [labelled, target])
+    with steps(5, [labelled, target]) as start:
+        start("reading")
+        rows = read_table(target, second)
+        problem = pose(read_table(labelled, first), rows, asked)
+        solution = solve(problem, asked, start)
+        start("checking")
+        verdict = judge(found := assess(problem, solution, asked))
+        page = predict_page(found, verdict, labelled.name, target.name, rows.columns)
+        start("writing")
+        write_together(
+            {
+                table_path: lambda path: write_table(path, rows, solution.columns),
+                page_path: lambda path: path.write_bytes(page.encode()),
+            }
+        )
+    for warning in [*problem.notes, *(finding.text for finding in verdict.findings)]:
+        click.echo(f"Warning: {warning}", err=True)
+    click.echo(f"{verdict.headline}\n{summary(found)}\nWrote {table_path} and {page_path}")

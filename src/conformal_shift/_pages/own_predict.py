@@ -1,0 +1,71 @@
+"""The report of `predict`."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from conformal_shift._checks import Floats
+from conformal_shift._own.assessment import Assessment
+from conformal_shift._own.features import Feature
+from conformal_shift._own.verdict import Verdict, percent
+from conformal_shift._own.writing import renamed
+from conformal_shift._pages.render import render
+from conformal_shift._plots import own_predict as plots
+from conformal_shift._plots.own_canvas import png
+
+FEATURES_RANKED, FEATURES_DRAWN = 12, 4
+
+
+def summary(found: Assessment) -> str:
+    answers, goal = found.solution.weighted, percent(1 - found.options.alpha)
+    size = "size" if found.problem.response.classes else "length"
+    text = (
+        f"The {found.noun} aim to hold {goal} of the target's responses. Their median {size} is "
+        f"{median(answers.sizes)}, and {percent(answers.unbounded.mean())} {found.unbounded}"
+        f"{' for want of labelled rows' if size == 'size' else ''}."
+    )
+    if (coverage := found.coverage) and not answers.unbounded.all():
+        text += f" They hold {percent(coverage.share)} of the {coverage.rows:,} that are known."
+    return text
+
+
+def median(sizes: Floats) -> str:
+    middle = float(np.median(sizes))
+    return "infinite" if np.isinf(middle) else f"{float(f'{middle:.3g}'):,.12g}"
+
+
+def predict_page(
+    found: Assessment, verdict: Verdict, labelled: str, target: str, columns: Collection[str]
+) -> str:
+    solution, ranked = found.solution, found.shifts[:FEATURES_RANKED]
+    w, split = solution.weights, solution.split
+    gaps = zip(*((s.feature.name, s.gap, s.weighted_gap) for s in ranked), strict=True)
+    drawn = [shift.feature for shift in ranked[:FEATURES_DRAWN]]
+    return render(
+        "own_predict.html",
+        found=found,
+        verdict=verdict,
+        summary=summary(found),
+        files={"labelled": labelled, "target": target},
+        renamed=renamed(columns, solution.columns),
+        gaps=png(plots.gaps, *gaps),
+        features={f.name: _distribution(f, w[: len(f.labelled)]) for f in drawn},
+        weights=png(plots.weights, w[split.calibration], w[split.target]),
+        sizes=_sizes(found),
+        percent=percent,
+        median=median,
+    )
+
+
+def _distribution(feature: Feature, weights: Floats) -> bytes:
+    samples = feature.labelled, feature.target, weights
+    if feature.kind == "category":
+        return png(plots.categories, feature.name, feature.levels, *samples)
+    return png(plots.numbers, feature.name, *samples, feature.kind == "date")
+
+
+def _sizes(found: Assessment) -> bytes | None:
+    weighted, unweighted = found.solution.weighted.sizes, found.solution.unweighted.sizes
+    if found.problem.response.classes:
+        return png(plots.set_sizes, weighted, unweighted)
+    return None if np.isinf(weighted).all() else png(plots.lengths, weighted, unweighted[0])
