@@ -8,6 +8,9 @@ min_version("9.27")
 configfile: f"{workflow.basedir}/config/config.yaml"
 
 
+report: "workflow/report/workflow.rst"
+
+
 include: "workflow/rules/common.smk"
 # One file for each paper. Each declares a target of its own name.
 include: "workflow/rules/airfoil.smk"
@@ -17,6 +20,7 @@ include: "workflow/rules/pac.smk"
 include: "workflow/rules/online.smk"
 # The rules that all papers share: data, trials, gather, summary, claims, figures.
 include: "workflow/rules/studies.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:
@@ -24,6 +28,7 @@ rule all:
     input:
         [target.outputs for target in TARGETS],
         "results/claims.csv",
+        "results/report.html",
 
 
 onstart:

@@ -1,6 +1,5 @@
 """A trial of the airfoil experiment against scikit-learn's two forests, on one core."""
 
-import re
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -10,6 +9,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from timing import Row, seconds, snakemake
 
+from conformal_shift._pipeline.log import Cost, read_cost
 from conformal_shift._studies.common import airfoil_data, tilting
 from conformal_shift._studies.common.forest import forest_weights
 from conformal_shift._studies.common.sources import Origin
@@ -36,22 +36,21 @@ def forest_times() -> tuple[float, float]:
     return median(theirs), median(ours)
 
 
-def job_costs() -> dict[str, tuple[float, ...]]:
-    """(CPU seconds, MiB) of each job of one real shard, start-up and files included."""
+def job_costs() -> dict[str, Cost | None]:
+    """The cost of each job of one real shard, start-up and files included."""
     with TemporaryDirectory() as folder:
         settings = f"airfoil={{trials: {SHARD}, shard_size: {SHARD}}}"
         snakemake(folder, "--cores", "1", "results/airfoil/trials.csv", "--config", settings)
         logs = Path(folder).glob("logs/airfoil/*/*.log")
-        found = {
-            log.parent.name: re.search(r"([\d.]+) CPU s, (\d+)", log.read_text()) for log in logs
-        }
-    return {step: tuple(map(float, cost.groups())) for step, cost in found.items() if cost}
+        return {log.parent.name: read_cost(log) for log in logs}
 
 
 def measure() -> list[Row]:
     theirs, ours = forest_times()
     costs = job_costs()
-    per_trial = {step: costs[step][0] / SHARD for step in ("split", "logistic", "conformal")}
+    per_trial = {
+        step: costs[step].seconds / SHARD for step in ("split", "logistic_ratios", "conformal")
+    }
     return [
         Row("scikit-learn, a trial's two forests", f"{theirs:.2f} s"),
         Row("Our two forests", f"{1000 * ours:.1f} ms"),
@@ -62,5 +61,7 @@ def measure() -> list[Row]:
             f"1/{theirs / sum(per_trial.values()):.0f}",
             "under 1/120",
         ),
-        Row("Largest job", f"{max(cost[1] for cost in costs.values()):.0f} MiB", "under 1024"),
+        Row(
+            "Largest job", f"{max(cost.mebibytes for cost in costs.values()):.0f} MiB", "under 1024"
+        ),
     ]

@@ -85,7 +85,7 @@ def test_a_second_run_is_refused_and_a_killed_one_resumes(project, tmp_path):
     arguments = ("-d", str(tmp_path), *small(target=TRIALS))
     first = project.start(*arguments)
     try:
-        while not list(tmp_path.glob("logs/airfoil/forest/*.log")):
+        while not list(tmp_path.glob("logs/airfoil/forest_ratios/*.log")):
             assert first.poll() is None
             time.sleep(0.02)
         os.killpg(first.pid, signal.SIGSTOP)

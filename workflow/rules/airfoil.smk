@@ -4,13 +4,14 @@ from conformal_shift._pipeline.tilt_figures import figures_of
 from conformal_shift._studies.airfoil.settings import TiltSettings
 
 TILTED = {"airfoil": section("airfoil", TiltSettings)}
+TILT_STEPS = ["split", "logistic_ratios", "forest_ratios", "conformal"]
 RAW_TABLES = {"airfoil": AIRFOIL_DATA.table}
 TARGETS.append(
     Target(
         "airfoil",
         paper="airfoil.claims:PAPER",
         data=[AIRFOIL_DATA],
-        studies=[Study("airfoil", TILTED["airfoil"])],
+        studies=[Study("airfoil", TILTED["airfoil"], steps=TILT_STEPS)],
         figures=figures_of("airfoil", TILTED["airfoil"]),
     )
 )
@@ -70,7 +71,7 @@ rule logistic_ratios:
     output:
         "results/{study}/logistic/{span}.npz",
     log:
-        "logs/{study}/logistic/{span}.log",
+        "logs/{study}/logistic_ratios/{span}.log",
     conda:
         ENVIRONMENT
     params:
@@ -93,7 +94,7 @@ rule forest_ratios:
     output:
         "results/{study}/forest/{span}.npz",
     log:
-        "logs/{study}/forest/{span}.log",
+        "logs/{study}/forest_ratios/{span}.log",
     priority: 1  # the longest jobs go first, so that no core waits at the end
     conda:
         ENVIRONMENT

@@ -32,14 +32,14 @@ for study in [study for target in TARGETS for study in target.running]:
 
         rule:
             name:
-                f"run_{study.slug}"
+                study.rules[0]
             input:
                 **study.inputs,
                 code=shard_code(study.trial),
             output:
                 study.shard(),
             log:
-                f"logs/{study.name}/trials/{{span}}.log",
+                study.log(study.rules[0]),
             conda:
                 ENVIRONMENT
             params:
@@ -99,7 +99,7 @@ for target in TARGETS:
 
         rule:
             name:
-                f"check_{target.name}_claims"
+                target.checking_rule
             input:
                 trials=[study.trials for study in target.running],
                 code=code("_pipeline.tables", f"_studies.{target.paper}"),
@@ -124,7 +124,7 @@ for target in TARGETS:
 
         rule:
             name:
-                f"draw_{figure.name}"
+                figure.rule
             input:
                 **figure.inputs,
                 code=code("_pipeline.tables", f"_plots.{figure.draw}"),
@@ -132,7 +132,7 @@ for target in TARGETS:
                 png=report(figure.file("png"), "../report/figure.rst", category=target.name),
                 pdf=figure.file("pdf"),
             log:
-                f"logs/figures/{figure.name}.log",
+                figure.log,
             localrule: True
             conda:
                 ENVIRONMENT

@@ -2,8 +2,10 @@
 
 import click
 
+from conformal_shift._cli.compare import compare
 from conformal_shift._cli.errors import PlainErrors
 from conformal_shift._cli.predict import predict
+from conformal_shift._cli.replicate import replicate
 
 
 @click.group(cls=PlainErrors, context_settings={"show_default": True, "max_content_width": 100})
@@ -12,4 +14,6 @@ def main() -> None:
     """Conformal prediction under distribution shift."""
 
 
+main.add_command(replicate)
+main.add_command(compare)
 main.add_command(predict)

@@ -39,7 +39,7 @@ class Config:
         self.origin = Origin(general.download, mirror)
 
     def path(self, typed: str) -> str:
-        """A user's path counts from where the command was typed, wherever results go."""
+        """A user's path counts from where `replicate` was typed, or else from the run's folder."""
         return str((self._started_in / Path(typed).expanduser()).resolve())
 
     def section(self, key: str, schema: type[T]) -> T:

@@ -29,7 +29,8 @@ class Data:
 class Study:
     """Trials of `trial(streams, **settings, **inputs)`, a function under `_studies`.
 
-    It returns the trial's rows of a tidy table. With no `trial`, the rule file makes the shards.
+    It returns the trial's rows of a tidy table. With no `trial`, the rule file makes the shards,
+    by the rules that `steps` names.
     """
 
     name: str  # the target's name, or that and "/" and the study's own
@@ -38,10 +39,18 @@ class Study:
     inputs: Mapping[str, str] = field(default_factory=dict)  # tables, by argument
     by: Sequence[str] = ("arm",)  # the summary's groups; none for no summary
     not_run: str | None = None  # the reason, if its data are missing
+    steps: Sequence[str] = ()
 
     @property
     def slug(self) -> str:
         return self.name.replace("/", "_")
+
+    @property
+    def rules(self) -> Sequence[str]:
+        return self.steps or [f"run_{self.slug}"]
+
+    def log(self, rule: str, span: str = "{span}") -> str:
+        return f"logs/{self.name}/{rule}/{span}.log"
 
     @property
     def trials(self) -> str:
@@ -74,6 +83,14 @@ class Figure:
     caption: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def rule(self) -> str:
+        return f"draw_{self.name}"
+
+    @property
+    def log(self) -> str:
+        return f"logs/figures/{self.name}.log"
+
     def file(self, suffix: str) -> str:
         return f"figures/{self.name}.{suffix}"
 
@@ -95,6 +112,17 @@ class Target:
     @property
     def notes(self) -> str:
         return f"results/{self.name}/notes.json"
+
+    @property
+    def checking_rule(self) -> str:
+        return f"check_{self.name}_claims"
+
+    @property
+    def tables_used(self) -> list[str]:
+        """Those of `data`, less any that only a study that does not run would read."""
+        running = {table for study in self.running for table in study.inputs.values()}
+        idle = {table for study in self.studies for table in study.inputs.values()} - running
+        return [data.table for data in self.data if data.table not in idle]
 
     @property
     def running(self) -> list[Study]:

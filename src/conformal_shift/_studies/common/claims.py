@@ -9,6 +9,7 @@ import pandas as pd
 
 from conformal_shift._studies.common.summary import Estimate, mean, median
 
+VERDICTS = ("replicated", "differs", "underpowered", "not run")
 STANDARD_ERRORS = 4  # a right implementation misses one claim in 16,000
 FEWEST_TO_DIFFER = 100  # with fewer trials, the standard error is itself too rough
 
