@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: reproduce test lint benchmark docs lock
+.PHONY: reproduce test lint notebooks benchmark docs lock
 
 reproduce: .venv/run.installed
 	$(BIN)/snakemake --cores all $(ARGS)
@@ -14,8 +14,18 @@ lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
+	$(BIN)/python docs/refresh.py --check
+	$(BIN)/mkdocs build --strict --quiet
+
+notebooks: .venv/test.installed
+	$(BIN)/jupytext --to ipynb --set-kernel python3 --execute notebooks/*.py notebooks/solutions/*.py
+
+docs: .venv/dev.installed
+	$(BIN)/python docs/refresh.py $(ARGS)
+	$(BIN)/mkdocs build --strict
 
 benchmark: .venv/dev.installed
 	$(BIN)/python benchmarks/run.py $(ARGS)
@@ -37,3 +47,6 @@ lock:
 	$(COMPILE) --all-extras --group build --group test --group lint --group peers -o envs/dev.txt
 	$(COMPILE) --extra notebooks --group build --group test -c envs/dev.txt -o envs/test.txt
 	$(COMPILE) --group build -c envs/dev.txt -o envs/run.txt
+	printf '%s\n' '# Written by `make lock`.' 'channels: [conda-forge]' 'dependencies:' \
+		'  - python=3.11' '  - pip' '  - pip:' >envs/conda.yaml
+	sed 's/.*/      - "&"/' envs/run.txt >>envs/conda.yaml

@@ -1,0 +1,42 @@
+"""What a million airfoil trials would need, from one real shard and a full-sized trials table."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from timing import Row, snakemake
+
+from conformal_shift._pipeline.log import read_cost
+
+SHARD, MILLION = 500, 10**6
+FIGURES = [f"airfoil_{name}" for name in ("coverage", "length", "no_shift", "infinite")]
+
+
+def repeat_to_a_million(trials: Path) -> None:
+    header, *lines = trials.read_text().splitlines(keepends=True)
+    rows = [line.split(",", 1) for line in lines]
+    with trials.open("w") as file:
+        file.write(header)
+        for start in range(0, MILLION, SHARD):
+            file.writelines(f"{start + int(trial)},{rest}" for trial, rest in rows)
+
+
+def measure() -> list[Row]:
+    with TemporaryDirectory() as name:
+        folder, table = Path(name), "results/airfoil/trials.csv"
+        snakemake(name, table, "--cores", "1", "--config", f"airfoil={{trials: {SHARD}}}")
+        shard = sum(read_cost(log).seconds for log in folder.glob("logs/airfoil/*/*.log"))
+        disk = sum(file.stat().st_size for file in folder.glob("results/airfoil/*/*"))
+        repeat_to_a_million(folder / table)
+        outputs = [f"results/airfoil/{file}.csv" for file in ("summary", "claims")]
+        outputs += [f"figures/{figure}.png" for figure in FIGURES]
+        rules = ["summarise_airfoil", "check_airfoil_claims", *(f"draw_{f}" for f in FIGURES)]
+        snakemake(name, *outputs, "--cores", "1", "--allowed-rules", *rules)
+        logs = [*folder.glob("logs/figures/*"), *folder.glob("logs/airfoil/[sc]*.log")]
+        last, size = [read_cost(log) for log in logs], (folder / table).stat().st_size
+    return [
+        Row(f"The trials, scaled from {SHARD}", f"{shard * MILLION / SHARD / 3600:.0f} CPU hours"),
+        Row(f"Shards on disk, scaled from {SHARD}", f"{disk * MILLION / SHARD / 2**30:.0f} GiB"),
+        Row("The trials table", f"{size / 2**20:.0f} MiB"),
+        Row("Its summary, claims and figures", f"{sum(cost.seconds for cost in last):.0f} CPU s"),
+        Row("The largest of those jobs", f"{max(c.mebibytes for c in last):.0f} MiB", "under 1024"),
+    ]
