@@ -12,6 +12,8 @@ from conformal_shift._pages.numbers import plain, with_error
 from conformal_shift._pages.render import render
 from conformal_shift._studies.common.claims import FEWEST_TO_DIFFER, STANDARD_ERRORS, VERDICTS
 
+RELATIONS = {"=": "", "<=": "≤ ", ">=": "≥ ", "<": "< ", ">": "> "}
+
 
 def replication_report(
     outlines: Sequence[Mapping[str, Any]], config: Mapping[str, Any], record: Mapping[str, Any]
@@ -66,9 +68,8 @@ def _study(study: Mapping[str, Any], claims: pd.DataFrame) -> dict[str, Any]:
 
 
 def _claim(claim: dict[Any, Any], footnotes: Mapping[str, int]) -> dict[str, Any]:
-    relation = {"=": "", "<=": "≤ ", ">=": "≥ ", "<": "< ", ">": "> "}[claim["relation"]]
     return claim | {
-        "published": relation + plain(claim["published"]),
+        "published": RELATIONS[claim["relation"]] + plain(claim["published"]),
         "ours": with_error(claim["ours"], claim["standard_error"]),
         "tolerance": plain(claim["tolerance"], digits=2),
         "source": footnotes[f"Source: {claim['source']}"],

@@ -1,0 +1,133 @@
+"""The generated parts of the manual, from the results, the benchmarks' tables and the code."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import yaml
+from pydantic import BaseModel
+
+from conformal_shift._pages.numbers import plain, with_error
+from conformal_shift._pages.replication import RELATIONS, score
+from conformal_shift._pipeline.config import General
+from conformal_shift._studies.common.claims import VERDICTS, Paper
+from conformal_shift._studies.common.settings import Trials
+
+ROOT = Path(__file__).parents[1]
+DOWNLOADED = ROOT / "docs/downloaded-claims.csv"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    cells = ([" ".join(str(cell).replace("|", r"\|").split()) for cell in line] for line in lines)
+    return "\n".join(f"| {' | '.join(line)} |" for line in cells)
+
+
+def _claims(folder: Path = ROOT) -> pd.DataFrame:
+    return pd.read_csv(folder / "results/claims.csv")
+
+
+def _papers() -> Iterator[tuple[Paper, pd.DataFrame]]:
+    claims = _claims()
+    for target, its_claims in claims.groupby(claims["study"].str.split("/").str[0], sort=False):
+        yield import_module(f"conformal_shift._studies.{target}.claims").PAPER, its_claims
+
+
+def airfoil_claims() -> str:
+    claims = _claims().query("study == 'airfoil'")
+    rows = []
+    for arm, pair in claims.groupby(claims["claim"].str.split(":").str[0], sort=False):
+        cells = [
+            (plain(c.published, 4), with_error(c.ours, c.standard_error)) for c in pair.itertuples()
+        ]
+        rows.append([f"`{arm}`", *cells[0], *cells[1], ", ".join(pair["verdict"].unique())])
+    return _table(
+        ["Arm", "Mean coverage: authors", "Ours", "Median length: authors", "Ours", "Verdicts"],
+        rows,
+    )
+
+
+def scoreboard() -> str:
+    rows = [[f"{p.title} ({p.citation})", *(score(c)[v] for v in VERDICTS)] for p, c in _papers()]
+    return _table(["Paper", *(verdict.capitalize() for verdict in VERDICTS)], rows)
+
+
+def _claim_table(claims: pd.DataFrame) -> str:
+    rows = [
+        [
+            f"{c.study}: {c.claim}",
+            f"{RELATIONS[c.relation]}{plain(c.published)} ({c.basis})",
+            with_error(c.ours, c.standard_error),
+            c.verdict,
+        ]
+        for c in claims.itertuples()
+    ]
+    return _table(["Claim", "Published", "Ours", "Verdict"], rows)
+
+
+def unreplicated() -> str:
+    return _claim_table(_claims().query("verdict in ['differs', 'underpowered']"))
+
+
+def keep_downloaded_claims(run: Path) -> None:
+    """The committed run is offline, so the claims that it cannot check are kept apart."""
+    missing = _claims().query("verdict == 'not run'")[["study", "claim"]]
+    _claims(run).merge(missing).to_csv(DOWNLOADED, index=False)
+
+
+def downloaded() -> str:
+    return _claim_table(pd.read_csv(DOWNLOADED))
+
+
+def departures() -> str:
+    lists = ((paper.title, "\n".join(f"- {d}" for d in paper.departures)) for paper, _ in _papers())
+    return "\n\n".join(f"### {title}\n\n{items}" for title, items in lists)
+
+
+def _measured(name: str) -> pd.DataFrame:
+    return pd.read_csv(ROOT / f"benchmarks/results/{name}.csv", dtype=str, keep_default_na=False)
+
+
+def benchmark(name: str) -> str:
+    table = _measured(name)
+    table = table.loc[:, table.ne("").any()]
+    return _table([column.capitalize() for column in table], table.to_numpy())
+
+
+def times() -> str:
+    took = _measured("pipeline").set_index("measure")["value"]
+    whole, airfoil, tests = took[["Those in turn, and the report", "Target airfoil", "The tests"]]
+    return (
+        f"On two cores, after the install, `make reproduce` takes {whole} (airfoil alone, with "
+        f"`ARGS=airfoil`: {airfoil}) and `make test` takes {tests}."
+    )
+
+
+def _keys(schema: type[BaseModel], defaults: dict[str, Any]) -> Iterator[list[str]]:
+    for key, field in schema.model_fields.items():
+        default = yaml.safe_dump(
+            [defaults.get(key)], default_flow_style=True, sort_keys=False, width=999
+        )
+        shown = f"`{default.strip()[1:-1]}`" if key in defaults else ""
+        yield [f"`{key}`", shown, field.description or ""]
+        if isinstance(inner := field.annotation, type) and issubclass(inner, BaseModel):
+            common = {shared.description for shared in Trials.model_fields.values()}
+            for name, own in inner.model_fields.items():
+                if own.description not in common:
+                    yield [f"`{key}.{name}`", "", own.description or ""]
+
+
+def config() -> str:
+    """A table for each section that a rule file asks for and the default config has."""
+    defaults = yaml.safe_load((ROOT / "config/config.yaml").read_text())
+    rules = "".join(file.read_text("utf-8") for file in ROOT.glob("workflow/rules/*.smk"))
+    parts = {"General": _keys(General, defaults)}
+    schemas = dict(re.findall(r'section\("(\w+)", (\w+)', rules))
+    for key in filter(schemas.__contains__, defaults):
+        (module,) = set(re.findall(rf"from (\S+) import .*\b{schemas[key]}\b", rules))
+        parts[f"`{key}`"] = _keys(getattr(import_module(module), schemas[key]), defaults[key])
+    header = ["Key", "Default", "Meaning"]
+    return "\n\n".join(f"## {title}\n\n{_table(header, rows)}" for title, rows in parts.items())
