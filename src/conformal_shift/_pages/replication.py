@@ -1,6 +1,7 @@
 """The replication report: one page that holds every claim and figure of a run."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -30,14 +31,15 @@ def replication_report(
     )
 
 
-def score(claims: pd.DataFrame) -> dict[str, int]:
-    """The papers' claims by verdict. Our own expectations are counted apart."""
-    own = claims["basis"] == "ours"
-    theirs = {verdict: int((claims["verdict"][~own] == verdict).sum()) for verdict in VERDICTS}
-    return theirs | {
-        "own": int(own.sum()),
-        "held": int((claims["verdict"][own] == "replicated").sum()),
-    }
+def score(claims: pd.DataFrame) -> Counter[str]:
+    """The paper's claims by verdict. Our own expectations are not among them."""
+    return Counter(claims.loc[claims["basis"] != "ours", "verdict"])
+
+
+def _own_score(claims: pd.DataFrame) -> str:
+    words = {"replicated": "met", "differs": "missed"}
+    own = Counter(words.get(v, "open") for v in claims.loc[claims["basis"] == "ours", "verdict"])
+    return ", ".join(f"{count} {word}" for word, count in sorted(own.items())) or "none"
 
 
 def _paper(outline: Mapping[str, Any]) -> dict[str, Any]:
@@ -45,10 +47,8 @@ def _paper(outline: Mapping[str, Any]) -> dict[str, Any]:
     return json.loads(Path(outline["notes"]).read_bytes()) | {
         "name": outline["name"],
         "score": score(claims),
-        "differing": claims[claims["verdict"] == "differs"]
-        .groupby("study", sort=False)
-        .size()
-        .to_dict(),
+        "own_score": _own_score(claims),
+        "differing": Counter(claims.loc[claims["verdict"] == "differs", "study"]),
         "studies": [_study(s, claims[claims["study"] == s["name"]]) for s in outline["studies"]],
     }
 
