@@ -63,7 +63,7 @@ def test_overlapping_groups_are_each_covered():
     members = np.column_stack([noisy, ~noisy, other, ~other])
     scores = rng.random(50_000) * np.where(noisy, 0.9, 0.3)
     covered = scores <= MVP(groups=4).run(scores, members)
-    assert covered @ members / members.sum(axis=0) == pytest.approx(0.9, abs=0.02)
+    assert [covered[rows].mean() for rows in members.T] == pytest.approx([0.9] * 4, abs=0.02)
     assert (scores <= MVP().run(scores))[noisy].mean() < 0.85
 
 
