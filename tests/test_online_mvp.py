@@ -41,7 +41,7 @@ def test_both_paths_are_the_formula(seed, alpha, groups, m, normalised, span):
     rng = np.random.default_rng([seed, 1])
     scores, members = rng.uniform(*span, 120), rng.random((120, groups)) < 0.5
     members[~members.any(axis=1), 0] = True
-    coins = np.random.default_rng(seed).random(120)
+    coins = np.random.Generator(np.random.PCG64(seed).jumped()).random(120)
     expected = plain_mvp(scores, members, coins, alpha, m, 100, 0.3, normalised)
     options = {"resolution": 100, "eta": 0.3, "normalised": normalised, "seed": seed}
     one, all_ = (MVP(alpha, groups, m, **options) for _ in range(2))
@@ -57,12 +57,12 @@ def test_extreme_scores_reach_the_extreme_thresholds():
     assert 1 in MVP(buckets=4).run(np.full(80, 0.99))
 
 
-def test_overlapping_groups_are_each_covered():
+def test_overlapping_groups_are_each_covered_even_if_the_data_share_the_coins_seed():
     rng = np.random.default_rng(0)
     noisy, other = rng.random((2, 50_000)) < 0.5
     members = np.column_stack([noisy, ~noisy, other, ~other])
     scores = rng.random(50_000) * np.where(noisy, 0.9, 0.3)
-    covered = scores <= MVP(groups=4).run(scores, members)
+    covered = scores <= MVP(groups=4, seed=0).run(scores, members)
     assert [covered[rows].mean() for rows in members.T] == pytest.approx([0.9] * 4, abs=0.02)
     assert (scores <= MVP().run(scores))[noisy].mean() < 0.85
 

@@ -24,6 +24,7 @@ class MVP(Method):
 
     Guarantee: in expectation over its coin, the coverage of the n rounds of any one group and
     bucket is within O(log(n) / sqrt(n)) of 1 - alpha, plus a term for the scores' roughness.
+    The constant grows with the groups and buckets, and is too large to certify a short stream.
 
     Assumptions: scores lie in [0, 1] (see `rescale`). An adversary may choose their law, but
     cannot see the coin or put much mass on any interval of length 1 / (resolution buckets).
@@ -72,8 +73,10 @@ class MVP(Method):
         self._wind_coin()
 
     def _wind_coin(self) -> None:
-        """Round t takes the seed's t-th draw. It is drawn ahead, so that asking changes nothing."""
-        self._coins = np.random.Generator(np.random.PCG64(self.seed).advance(self.rounds))
+        """Round t takes the stream's t-th draw, made ahead so that asking changes nothing."""
+        # Unjumped, the coins would be the very numbers of data drawn from default_rng(seed).
+        stream = np.random.PCG64(self.seed).jumped()
+        self._coins = np.random.Generator(stream.advance(self.rounds))
         self._coin = self._coins.random()
 
     def threshold(self, groups: ArrayLike | None = None) -> float:
