@@ -15,6 +15,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import conformal_shift as cs
+from conformal_shift import online
 
 RATIO = cs.ClassifierRatio(DecisionTreeClassifier(max_depth=2, splitter="random"), 3, 0.1, 0)
 ADAPTIVE = {"conformity_score": "adaptive", "random_state": 0}
@@ -58,9 +59,9 @@ def test_estimators_follow_scikit_learn(given):
     assert model.set_params(estimator__fit_intercept=False).estimator.fit_intercept is False
 
 
-@pytest.mark.parametrize("name", sorted(set(cs.__all__) - {"Diagnostics"}))
+@pytest.mark.parametrize("name", sorted({*cs.__all__, *online.__all__} - {"Diagnostics"}))
 def test_a_public_name_states_its_guarantee_assumptions_and_an_example(name):
-    text = inspect.getdoc(getattr(cs, name))
+    text = inspect.getdoc(getattr(online if name in online.__all__ else cs, name))
     assert "Guarantee" in text
     assert "assumptions" in text.lower()
     assert doctest.DocTestParser().get_examples(text)

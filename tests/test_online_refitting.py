@@ -102,3 +102,9 @@ def test_a_classifier_misses_when_its_set_lacks_the_label():
     assert abs(model.miss_rate - 0.2) <= model.bound < 0.1
     with pytest.raises(ValueError, match="dog"):
         model.update(X[:1], "dog")
+
+
+@pytest.mark.parametrize("classes", [["ant"], ["ant", "ant"], ["ant", 1], [0, None]])
+def test_bad_classes_are_refused(classes):
+    with pytest.raises(ValueError, match="classes"):
+        AdaptiveConformalClassifier(LogisticRegression(), classes)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from conformal_shift.online import ACI, MVP, DtACI, load
-from conformal_shift.online._state import to_state
+from conformal_shift.online._state import _checksum, to_state
 
 STREAM = np.random.default_rng(0).beta(np.linspace(1, 6, 300), 2)
 METHODS = {
@@ -58,6 +58,13 @@ def test_the_state_does_not_grow_with_time(name):
     assert sizes[0] == sizes[1]
 
 
+def rewritten(text, **changes):
+    """As a later release might write it, with a true checksum."""
+    state = json.loads(text) | changes
+    del state["sha256"]
+    return json.dumps(state | {"sha256": _checksum(state)})
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
@@ -65,6 +72,11 @@ def test_the_state_does_not_grow_with_time(name):
         (lambda text: text.replace('"rounds": 0', '"rounds": 1'), "checksum"),
         (lambda text: json.dumps(json.loads(text) | {"version": 2}), "upgrade"),
         (lambda text: "[1, 2]", "not the saved state"),
+        (lambda text: "", "damaged"),
+        (lambda text: "score\n0.5\n", "not JSON"),
+        (lambda text: "[" * 100_000, "damaged"),
+        (partial(rewritten, method="AgACI"), "AgACI: upgrade"),
+        (partial(rewritten, settings={"decay": 0.5}), "decay: upgrade"),
     ],
 )
 def test_a_bad_file_is_refused_by_name(damage, message, tmp_path):

@@ -132,7 +132,8 @@ class AdaptiveConformalRegressor(Refitting):
 
     Args:
         estimator: Any regressor or pipeline. X is an array of numbers, or a DataFrame of numbers
-            and text, with no missing values.
+            and text, with no missing values. It must fit any half of the rows and predict the
+            other, so an encoder should ignore categories that it has not seen.
         alpha, gamma, initial_alpha: As for `ACI`.
         start: t1, the first round that is predicted.
         refit_every: Rounds from one split and fit to the next. The level moves every round.
@@ -205,6 +206,8 @@ class AdaptiveConformalClassifier(Refitting):
         self._places = {label: place for place, label in enumerate(self.classes)}
         if not 2 <= len(self._places) == len(self.classes):
             raise ValueError(f"classes must be two or more distinct labels, not {classes!r}")
+        if len({isinstance(label, str) for label in self.classes}) > 1:
+            raise ValueError(f"classes must be all text or all numbers, not {classes!r}")
 
     def predict_set(self, X: Any) -> NDArray[np.bool_]:
         """The coming round's set for each row: a true or false for each of `classes`."""

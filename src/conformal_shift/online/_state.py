@@ -13,6 +13,7 @@ from typing import Any
 from conformal_shift._files import replacing
 
 FORMAT, VERSION = "conformal-shift online state", 1
+UPGRADE = "upgrade conformal-shift"
 
 
 class Method(ABC):
@@ -30,6 +31,8 @@ class Method(ABC):
         """Write the state as JSON, for `load`. The file appears whole or not at all."""
         with replacing(path) as temporary:
             temporary.write_text(json.dumps(to_state(self)), encoding="utf-8")
+            with temporary.open("rb+") as file:
+                os.fsync(file.fileno())  # or a power cut could leave neither state
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={value!r}" for name, value in self._settings().items())
@@ -66,10 +69,12 @@ def from_state(state: Any, estimator: Any = None) -> Any:
     package, name = import_module("conformal_shift.online"), state["method"]
     kind: Any = getattr(package, name, None)
     if not isinstance(kind, type):
-        raise ValueError(f"the state is of an unknown method, {name}")
+        raise ValueError(f"the state is of an unknown method, {name}: {UPGRADE}")
     if ("estimator" in signature(kind).parameters) != (estimator is not None):
         need = "needs its estimator again" if estimator is None else "takes no estimator"
         raise ValueError(f"a saved {name} {need}")
+    if unknown := sorted(state["settings"].keys() - signature(kind).parameters):
+        raise ValueError(f"this release's {name} has no setting {unknown[0]}: {UPGRADE}")
     method = kind(*([] if estimator is None else [estimator]), **state["settings"])
     method.rounds, method.misses = state["rounds"], state["misses"]
     method._restore(state["learned"])
@@ -94,7 +99,7 @@ def load(path: str | os.PathLike[str], estimator: Any = None) -> Any:
     """
     try:
         state = json.loads(Path(path).read_bytes())
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise ValueError(f"cannot load {path}: it is damaged, or not JSON ({error})") from None
     try:
         return from_state(state, estimator)
@@ -106,10 +111,7 @@ def _check(state: Any) -> None:
     if not isinstance(state, dict) or state.get("format") != FORMAT:
         raise ValueError("it is not the saved state of an online method")
     if isinstance(version := state.get("version"), int) and version > VERSION:
-        raise ValueError(
-            f"the state has version {version}, newer than this release's {VERSION}: "
-            "upgrade conformal-shift"
-        )
+        raise ValueError(f"its version, {version}, is above this release's {VERSION}: {UPGRADE}")
     if state.get("sha256") != _checksum({k: v for k, v in state.items() if k != "sha256"}):
         raise ValueError("the state is damaged or was edited: its checksum does not match")
 
