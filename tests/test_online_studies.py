@@ -70,6 +70,11 @@ def test_a_small_run_proves_the_bound_and_no_more(evidence):
     assert "Of 12 GARCH fits to the indices" in " ".join(describe(PAPER, evidence)["findings"])
 
 
+def test_every_claim_names_its_paper():
+    papers = ("Gibbs and Candès (", "Bastani et al. (")
+    assert all(any(paper in claim.source for paper in papers) for claim in PAPER.claims)
+
+
 def test_small_runs_are_near_the_authors_code(evidence):
     claims = check_claims(PAPER, evidence).query('basis == "authors\' code" and trials > 0')
     assert len(claims) == 14

@@ -97,8 +97,8 @@ TARGETS.append(
             online_simulation.figure(
                 "online_aci:simulation",
                 "DtACI's simulation: the distance of a round's true coverage from 0.9, averaged "
-                "over trials and 100 rounds, and each trial's mean. Fixed alpha and ACI are our "
-                "additions.",
+                "over trials and 100 rounds; each trial's mean; and the share of infinite sets. "
+                "Fixed alpha and ACI are our additions.",
             ),
             Figure(
                 "online_mvp",

@@ -6,7 +6,7 @@ from matplotlib.dates import AutoDateLocator
 from matplotlib.figure import Figure
 
 from conformal_shift._plots import style
-from conformal_shift._plots.marks import boxes
+from conformal_shift._plots.marks import boxes, share_bars
 
 NAMES = {"fixed": "Fixed alpha", "aci": "ACI", "dtaci": "DtACI", "mvp": "MVP"}
 COLOURS = {"fixed": style.VERMILION, "aci": style.BLUE, "dtaci": style.GREEN, "mvp": style.PURPLE}
@@ -29,7 +29,8 @@ def bound(trials: pd.DataFrame) -> Figure:
         _line(rate, "fixed", fixed["round"], fixed["miss_rate"])
         _line(rate, "aci", aci["round"], aci["miss_rate"])
         style.reference_line(rate, "Alpha = 0.1", y=ALPHA)
-        rate.set(title=title, ylabel="Miss rate so far", ylim=(-0.01, 0.35), xmargin=0)
+        rate.set(title=title, ylabel="Miss rate", ylim=(-0.01, 0.35), xmargin=0)
+        rate.set_yticks([0, 0.1, 0.2, 0.3])
         if (last := fixed["miss_rate"].iloc[-1]) > 0.35:
             _note(rate, f"Fixed alpha ends at {last:.2f}", color=COLOURS["fixed"])
         gamma = aci["gamma"].iloc[0]
@@ -48,44 +49,50 @@ def volatility(trials: pd.DataFrame) -> Figure:
     figure, axes = style.panels(len(names), 2, 0.6 + 1.8 * len(names))
     for row, series in zip(axes, names, strict=True):
         for panel, score in zip(row, ("normalised", "unnormalised"), strict=True):
-            _local_coverage(
-                panel, trials[(trials["series"] == series) & (trials["score"] == score)]
-            )
-            panel.set_title(f"{series}, {score} score")
+            days = trials[(trials["series"] == series) & (trials["score"] == score)]
+            _local_coverage(panel, days)
+            panel.set_title(f"{series}, {score} score\n{_infinite_shares(days)}", size=9)
         row[0].set_ylabel("Local coverage")
     style.legend_above(figure, columns=5)
     return figure
 
 
 def _local_coverage(panel: Axes, days: pd.DataFrame) -> None:
-    shares = []
     for arm in ("fixed", "aci", "dtaci"):
         own = days[days["arm"] == arm].dropna(subset="local_coverage")
         dates = pd.to_datetime(own["date"].astype(str))
         _line(panel, arm, dates, own["local_coverage"], linewidth=0.9)
-        shares.append(days.loc[days["arm"] == arm, "infinite"].mean())
     band = days["band"].iloc[0]
     _band(panel, dates.iloc[[0, -1]], 1 - ALPHA - band, 1 - ALPHA + band, "Bernoulli band")
     style.reference_line(panel, "Nominal 0.9", y=1 - ALPHA)
     panel.margins(x=0)
     panel.xaxis.set_major_locator(AutoDateLocator(minticks=2, maxticks=6))
-    panel.set_xlabel(f"Infinite intervals: ACI {shares[1]:.1%}, DtACI {shares[2]:.1%}", size=8)
+
+
+def _infinite_shares(days: pd.DataFrame) -> str:
+    share = days.groupby("arm", observed=True)["infinite"].mean()
+    return f"Infinite intervals: ACI {share['aci']:.1%}, DtACI {share['dtaci']:.1%}"
 
 
 def simulation(trials: pd.DataFrame) -> Figure:
     settings = trials["setting"].unique()
-    figure, axes = style.panels(len(settings), 2, 5.6, sharex=False, width_ratios=[5, 2])
+    figure, axes = style.panels(len(settings), 3, 5.6, width_ratios=[9, 4, 3])
     whole = trials["rounds"] == trials["rounds"].max()
-    for (over_time, overall), setting in zip(axes, settings, strict=True):
+    for (over_time, overall, trivial), setting in zip(axes, settings, strict=True):
         own = trials["setting"] == setting
         for arm in NAMES:
             stretches = trials[own & ~whole & (trials["arm"] == arm)]
             gap = stretches.groupby(stretches["start"] + stretches["rounds"] / 2)["gap"].mean()
             _line(over_time, arm, gap.index, gap)
         over_time.set(title=setting.capitalize(), ylabel="Coverage gap", xlim=(0, 6000))
+        over_time.set_ylim(bottom=-0.01)
         boxes(overall, trials[own & whole], "gap", NAMES)
+        overall.locator_params(axis="x", nbins=3)
+        share_bars(trivial, trials[own & whole], "trivial_share", NAMES)
+        trivial.set(yticklabels=[], xlim=(0, 1 + 160 * trials["trivial_share"].max()))
     over_time.set_xlabel("Round")
     overall.set_xlabel("Mean coverage gap")
+    trivial.set_xlabel("Infinite sets (%)")
     style.legend_above(figure)
     return figure
 

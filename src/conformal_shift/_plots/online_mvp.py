@@ -46,7 +46,8 @@ def groups(trials: pd.DataFrame) -> Figure:
         _quartiles(panel, shown, column)
         panel.set_ylabel(label)
     style.reference_line(axes[0, 0], "Nominal 0.9", y=0.9)
-    panel.set_xlabel("Group")
+    top = max(1, panel.get_ylim()[1])
+    panel.set(xlabel="Group", ylim=(-0.1 * top, top))
     style.legend_above(figure, columns=5)
     return figure
 

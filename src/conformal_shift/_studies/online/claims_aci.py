@@ -16,7 +16,7 @@ from conformal_shift._studies.common.claims import (
 from conformal_shift._studies.online.estimators import beyond_band, exact, largest_gaps, over_days
 
 ACI_PAPER, DTACI_PAPER = "Gibbs and Candès (2021)", "Gibbs and Candès (2024)"
-DTACI_CODE = "isgibbs/DtACI at 1288af7"
+DTACI_CODE = f"{DTACI_PAPER}, their code isgibbs/DtACI at 1288af7"
 SECOND_HAND = "Qualitative, and second-hand: we saw notes on this paper, not its text."
 
 theorem = partial(
@@ -60,7 +60,7 @@ BOUND = [
     ),
     theorem(
         claim="from level 0 with gamma 0.01, |miss rate - alpha| is at most 0.01 at T = 10,100",
-        source="Park's slides, the example after the theorem",
+        source=f"{ACI_PAPER}, the example after the theorem in Park's slides",
         published=0.01,
         ours=exact(
             lambda t: abs(t["miss_rate"].item() - 0.1), stream="slides", arm="aci", round=10_100
@@ -101,7 +101,7 @@ stocks = partial(
 index = partial(
     Claim,
     study="online/index",
-    source="this project",
+    source="this project, after Gibbs and Candès (2021, 2024)",
     basis="ours",
     published=0,
     full_trials=16,
@@ -149,7 +149,7 @@ VOLATILITY = [
     ),
     *(
         index(
-            claim=f"{score} score: {name} stays within the Bernoulli band",
+            claim=f"indices, {score} score: {name} stays within the Bernoulli band",
             relation="<=",
             ours=any_fits(_excess(score, name.lower())),
         )
@@ -160,7 +160,7 @@ VOLATILITY = [
         ]
     ),
     index(
-        claim="unnormalised score: fixed alpha leaves the Bernoulli band",
+        claim="indices, unnormalised score: fixed alpha leaves the Bernoulli band",
         relation=">",
         ours=any_fits(_excess("unnormalised", "fixed", "min")),
     ),
@@ -213,8 +213,10 @@ CLAIMS = [*BOUND, *VOLATILITY, *SIMULATION]
 DEPARTURES = [
     "The streams that test ACI's bound are ours. For DtACI we had the authors' code and notes on "
     "their paper, but not its text. AgACI and the election and COVID experiments are not run.",
-    "The stock prices cannot ship with the project. The study of two indices is ours, and by "
-    "default refits GARCH every tenth day, carrying the variance forward in between.",
+    "The stock prices cannot ship with the project. We take them from the DtACI repository for "
+    "both papers, so their dates may differ from those of the ACI paper.",
+    "The study of two indices is ours, and by default refits GARCH every tenth day, carrying the "
+    "variance forward in between.",
     "GARCH is fitted by the arch package, not by R's rugarch. A fit that does not converge is "
     "counted, and its forecast is used.",
     "The volatility studies follow the authors' code, not their paper: 1249 days to a fit and an "
@@ -239,6 +241,8 @@ def _fit_counts(study: str, series: str) -> Finding:
 def _infinite_share(**where: str) -> Estimator:
     return exact(lambda t: t["infinite"].mean(), **where)
 
+
+_stationary_gap = partial(mean_of, "gap", setting="stationary")
 
 FINDINGS = [
     Finding(
@@ -266,6 +270,16 @@ FINDINGS = [
             },
         )
         for study, series in {"online/index": "indices", "online/stocks": "stocks"}.items()
+    ),
+    Finding(
+        "online/simulation",
+        "Without shift the mean coverage gap is {dtaci:.4f} for DtACI and {mvp:.4f} for MVP. MVP's "
+        "includes its climb from the lowest bucket: over the last 100 rounds the two are "
+        "{dtaci_late:.4f} and {mvp_late:.4f}.",
+        {
+            **{arm: _stationary_gap(arm=arm, rounds=6000) for arm in ("dtaci", "mvp")},
+            **{f"{arm}_late": _stationary_gap(arm=arm, start=5901) for arm in ("dtaci", "mvp")},
+        },
     ),
     Finding(
         "online/simulation",

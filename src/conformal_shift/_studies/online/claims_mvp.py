@@ -7,13 +7,20 @@ from conformal_shift._studies.common.claims import Claim, Finding, mean_differen
 from conformal_shift._studies.online.estimators import quartile_reach
 
 MVP_PAPER = "Bastani et al. (2022)"
-MVP_CODE = "ProgBelarus/MultiValidPrediction at be3baaf"
+MVP_CODE = f"{MVP_PAPER}, their code ProgBelarus/MultiValidPrediction at be3baaf"
 NAMES = {
     "mvp": "MVP",
     "mvp_raw": "unnormalised MVP",
     "split": "split conformal",
     "split_groups": "split conformal with groups",
     "aci": "ACI",
+}
+PLACES = {
+    "g0": "the quiet group",
+    "g1": "the noisy group",
+    "all": "all groups",
+    "no_shift": "airfoil without shift",
+    "shift": "airfoil under shift",
 }
 
 iid = partial(Claim, study="online/iid", full_trials=100)
@@ -55,6 +62,8 @@ IID = [
     ),
 ]
 
+# The relative error of the distance from a quartile to the median, in 100 normal draws.
+QUARTILE_ERROR = 0.18
 caption = partial(groups, source=f"{MVP_PAPER}, caption of Figure 2, quoted by liner.com")
 GROUPS = [
     *(
@@ -63,7 +72,7 @@ GROUPS = [
             basis="printed",
             relation="<=",
             published=reach,
-            published_trials=100,
+            published_error=QUARTILE_ERROR * reach,
             resolution=0.00005,
             ours=quartile_reach(arm),
         )
@@ -122,11 +131,18 @@ SEPARATE = [
         ]
     ),
 ]
+
+
+def _subject(where: dict[str, str]) -> str:
+    place = where.get("group") or where.get("setting")
+    return f"{NAMES[where['arm']]} on {PLACES[place] if place else 'sorted scores'}"
+
+
 CROSS_CHECKS = [
     Claim(
         study=f"online/{study}",
-        claim=f"{', '.join(NAMES.get(v, v) for v in where.values())}: {metric}".replace("_", " "),
-        source="this project, a separate implementation",
+        claim=f"{_subject(where)}: {metric.replace('_', ' ')}",
+        source=f"this project, a separate implementation of {MVP_PAPER}",
         basis="ours",
         published=mean,
         published_error=sd / sqrt(trials),
@@ -140,7 +156,7 @@ CROSS_CHECKS = [
 WEIGHTED = Claim(
     study="online/airfoil",
     claim="weighted conformal covers under the shift",
-    source="Tibshirani et al. (2019), covariate shift",
+    source=f"Tibshirani et al. (2019), the comparator of {MVP_PAPER}",
     basis="theorem",
     relation=">=",
     published=0.9,
@@ -157,6 +173,8 @@ DEPARTURES = [
     "to 1 and count them, so a threshold of 1 covers them too.",
     "On twenty groups the split baselines refit and recalibrate every 100 rounds by default, not "
     "every round.",
+    "On sorted scores ACI is run as in the authors' notebook: an infinite threshold counts as 1, "
+    "and the first ten rounds count as covered at width 0.",
     "On airfoil we score the test rows alone and give full widths. The notebook counts warm-up "
     "rounds once and test rounds twice, and gives half widths. Its weighted conformal results are "
     "not in the repository, so we run ours, with the same model and true weights.",
@@ -182,8 +200,8 @@ FINDINGS = [
     ),
     Finding(
         "online/groups",
-        "The paper's caption puts MVP's quartiles of group coverage within 0.0021 of the median. "
-        "We get {mvp:.4f} with the notebook's normaliser, and {raw:.4f} without it.",
+        "The caption of Bastani et al. puts MVP's quartiles of group coverage within 0.0021 of "
+        "the median. We get {mvp:.4f} with the notebook's normaliser, and {raw:.4f} without it.",
         {"mvp": quartile_reach("mvp"), "raw": quartile_reach("mvp_raw")},
     ),
     Finding(
