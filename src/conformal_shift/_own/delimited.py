@@ -101,7 +101,7 @@ def _body(
                 column_names=names, skip_rows=header_line, block_size=BLOCK, use_threads=False
             ),
             arrow_csv.ParseOptions(
-                separator,
+                delimiter=separator,
                 newlines_in_values=True,
                 ignore_empty_lines=False,  # they count in row numbers
                 invalid_row_handler=odd_row,
