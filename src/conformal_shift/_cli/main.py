@@ -3,6 +3,7 @@
 import click
 
 from conformal_shift._cli.errors import PlainErrors
+from conformal_shift._cli.online import online
 from conformal_shift._cli.predict import predict
 
 
@@ -13,3 +14,4 @@ def main() -> None:
 
 
 main.add_command(predict)
+main.add_command(online)

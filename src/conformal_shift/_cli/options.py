@@ -33,6 +33,16 @@ seed = click.option(
 )
 
 
+def column(flag: str, text: str, **settings: Any) -> Any:
+    return click.option(flag, metavar="COLUMN", help=text, **settings)
+
+
+def choice(flag: str, choices: str, text: str) -> Any:
+    """The first of the choices is the default."""
+    names = choices.split()
+    return click.option(flag, type=click.Choice(names), default=names[0], help=text)
+
+
 def layout(command: Callable[..., None]) -> Callable[..., None]:
     """How to read a file. A command with two files takes each option once, or once for each."""
     options: dict[str, dict[str, Any]] = {

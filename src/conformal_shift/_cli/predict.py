@@ -10,30 +10,27 @@ from conformal_shift._cli import options
 from conformal_shift._cli.progress import steps
 
 
-def _column(flag: str, text: str, **settings: Any) -> Any:
-    return click.option(flag, metavar="COLUMN", help=text, **settings)
-
-
-def _choice(flag: str, choices: str, text: str) -> Any:
-    names = choices.split()
-    return click.option(flag, type=click.Choice(names), default=names[0], help=text)
-
-
 @click.command()
 @click.option("--labelled", required=True, type=options.INPUT, help="Rows with the response.")
 @click.option("--target", required=True, type=options.INPUT, help="Rows to predict.")
-@_column("--response", "The column to predict.", required=True)
+@options.column("--response", "The column to predict.", required=True)
 @options.out
 @options.alpha
 @options.seed
-@_column("--exclude", "Not a feature, such as an identifier. Repeat for more.", multiple=True)
-@_column("--categorical", "Codes, though they look like numbers. Repeat for more.", multiple=True)
-@_choice("--task", "auto regression classification", "auto classifies a response of text.")
-@_choice("--shift", "covariate label", "What changes: the features, or the classes' shares.")
-@_choice("--model", "auto linear trees boosting", "auto chooses by cross-validation.")
-@_choice("--ratio", "auto logistic quadratic boosting forest none", "How to estimate weights.")
-@_column("--weights", "Known density ratios, in both tables.")
-@_column("--predictions", "Your own model's predictions, in both tables.")
+@options.column(
+    "--exclude", "Not a feature, such as an identifier. Repeat for more.", multiple=True
+)
+@options.column(
+    "--categorical", "Codes, though they look like numbers. Repeat for more.", multiple=True
+)
+@options.choice("--task", "auto regression classification", "auto classifies a response of text.")
+@options.choice("--shift", "covariate label", "What changes: the features, or the classes' shares.")
+@options.choice("--model", "auto linear trees boosting", "auto chooses by cross-validation.")
+@options.choice(
+    "--ratio", "auto logistic quadratic boosting forest none", "How to estimate weights."
+)
+@options.column("--weights", "Known density ratios, in both tables.")
+@options.column("--predictions", "Your own model's predictions, in both tables.")
 @click.option(
     "--delta",
     type=options.Level(),
@@ -57,9 +54,9 @@ def predict(labelled: Path, target: Path, out: Path, **given: Any) -> None:
     from conformal_shift._own.reading import read_table
     from conformal_shift._own.solution import solve
     from conformal_shift._own.table import Layout
-    from conformal_shift._own.verdict import judge
+    from conformal_shift._own.verdict import judge, summary
     from conformal_shift._own.writing import write_table
-    from conformal_shift._pages.own_predict import predict_page, summary
+    from conformal_shift._pages.own_predict import predict_page
 
     first, second = (Layout(**layout) for layout in options.pop_layouts(given, files=2))
     asked = Options(**given)

@@ -49,7 +49,8 @@ def _sets(probabilities: Floats, thresholds: Floats, response: Response) -> Answ
         "set_size": sizes,
     }
     covered = of_true_class(sets, truth) & (truth >= 0)
-    return Answers(columns, sizes.astype(float), np.isinf(thresholds).all(axis=1), covered)
+    unbounded = np.asarray(np.isinf(thresholds).all(axis=1))
+    return Answers(columns, sizes.astype(float), unbounded, covered)
 
 
 def _written(sets: Mask, names: NDArray) -> NDArray:

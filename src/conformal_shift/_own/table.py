@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-Cells = pa.ChunkedArray
+Cells: TypeAlias = pa.ChunkedArray
 Mask = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 

@@ -10,6 +10,7 @@ import numpy as np
 from conformal_shift._own.assessment import Assessment
 from conformal_shift._own.ratios import FEWEST_ROWS
 from conformal_shift._own.table import listing
+from conformal_shift._own.wording import median, percent
 
 Level = Literal["good", "doubtful", "bad"]
 MOST_NAMED = 3
@@ -41,11 +42,17 @@ def judge(found: Assessment) -> Verdict:
     return Verdict(level, headlines[level], findings)
 
 
-def percent(share: float) -> str:
-    """Never 0% or 100% unless it is exactly so."""
-    if 0 < share < 0.001 or 0.999 < share < 1:
-        return "under 0.1%" if share < 0.5 else "over 99.9%"
-    return f"{share:.1%}".replace(".0%", "%")
+def summary(found: Assessment) -> str:
+    answers, goal = found.solution.weighted, percent(1 - found.options.alpha)
+    size = "size" if found.problem.response.classes else "length"
+    text = (
+        f"The {found.noun} aim to hold {goal} of the target's responses. Their median {size} is "
+        f"{median(answers.sizes)}, and {percent(answers.unbounded.mean())} {found.unbounded}"
+        f"{' for want of labelled rows' if size == 'size' else ''}."
+    )
+    if (coverage := found.coverage) and not answers.unbounded.all():
+        text += f" They hold {percent(coverage.share)} of the {coverage.rows:,} that are known."
+    return text
 
 
 def _outside(found: Assessment) -> Iterator[Finding]:
@@ -53,12 +60,12 @@ def _outside(found: Assessment) -> Iterator[Finding]:
     if not outside.any():
         return
     worst = sorted(found.solution.breaches, key=lambda breach: -breach.rows.sum())[:MOST_NAMED]
-    where = "; ".join(f"in {b.rows.sum():,}, {b.column!r} is {b.how}" for b in worst)
+    where = " ".join(f"In {b.rows.sum():,} of them, {b.column!r} is {b.how}." for b in worst)
     known = found.solution.ratio == "known"
     result = "They rest on your weights alone" if known else f"Their {found.noun} {found.unbounded}"
     yield Finding(
         "bad" if outside.mean() >= MANY else "doubtful",
-        f"Outside the labelled data: {outside.sum():,} of {len(outside):,} target rows ({where}). "
+        f"{outside.sum():,} of {len(outside):,} target rows lie outside the labelled data. {where} "
         f"{result}. Only labelled rows like them can mend that.",
     )
 
@@ -129,7 +136,8 @@ def _coverage(found: Assessment) -> Iterator[Finding]:
         return
     goal = 1 - found.options.alpha
     shortfall = (goal - coverage.share) / found.standard_error(coverage.rows)
-    if shortfall > 2 and coverage.high < goal:
+    # With many rows, a shortfall of no practical weight would pass any test of chance.
+    if shortfall > 2 and coverage.high < goal and 1 - coverage.share > 1.1 * found.options.alpha:
         yield Finding(
             "bad" if shortfall > 3 and coverage.share < goal - 0.02 else "doubtful",
             f"The {found.noun} hold only {percent(coverage.share)} of the target's responses, "

@@ -42,11 +42,17 @@ def _ours(values: NDArray) -> Cells:
     return cells if np.issubdtype(values.dtype, np.number) else _as_text(cells)
 
 
-def _as_text(cells: Cells) -> Cells:
+def defused(cells: Cells) -> Cells:
+    """With an apostrophe before each cell that a spreadsheet would run as a formula."""
     like_formula = pc.match_substring_regex(cells, r"^(?:[=@\t\r]|[-+][\s\S])").to_numpy()
-    if like_formula.any():
-        formula = like_formula & ~matches(cells, rf"\s*{ANY_NUMBER}%?\s*")
-        cells = pc.if_else(formula, pc.binary_join_element_wise("'", cells, ""), cells)
+    if not like_formula.any():
+        return cells
+    formula = like_formula & ~matches(cells, rf"\s*(?:{ANY_NUMBER}%?|-inf)\s*")
+    return pc.if_else(formula, pc.binary_join_element_wise("'", cells, ""), cells)
+
+
+def _as_text(cells: Cells) -> Cells:
+    cells = defused(cells)
     special = pc.match_substring_regex(cells, r'[",;\t\r\n]')
     if pc.any(special).as_py():
         quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")

@@ -7,31 +7,14 @@ import numpy as np
 from conformal_shift._checks import Floats
 from conformal_shift._own.assessment import Assessment
 from conformal_shift._own.features import Feature
-from conformal_shift._own.verdict import Verdict, percent
+from conformal_shift._own.verdict import Verdict, summary
+from conformal_shift._own.wording import median, percent
 from conformal_shift._own.writing import renamed
 from conformal_shift._pages.render import render
 from conformal_shift._plots import own_predict as plots
 from conformal_shift._plots.own_canvas import png
 
 FEATURES_RANKED, FEATURES_DRAWN = 12, 4
-
-
-def summary(found: Assessment) -> str:
-    answers, goal = found.solution.weighted, percent(1 - found.options.alpha)
-    size = "size" if found.problem.response.classes else "length"
-    text = (
-        f"The {found.noun} aim to hold {goal} of the target's responses. Their median {size} is "
-        f"{median(answers.sizes)}, and {percent(answers.unbounded.mean())} {found.unbounded}"
-        f"{' for want of labelled rows' if size == 'size' else ''}."
-    )
-    if (coverage := found.coverage) and not answers.unbounded.all():
-        text += f" They hold {percent(coverage.share)} of the {coverage.rows:,} that are known."
-    return text
-
-
-def median(sizes: Floats) -> str:
-    middle = float(np.median(sizes))
-    return "infinite" if np.isinf(middle) else f"{float(f'{middle:.3g}'):,.12g}"
 
 
 def predict_page(

@@ -6,6 +6,8 @@ from io import BytesIO
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
 
 from conformal_shift._plots.style import styled
@@ -21,6 +23,16 @@ def canvas(height: float) -> tuple[Figure, Axes]:
 def short(name: str, most: int = 22) -> str:
     name = " ".join(name.split())
     return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
+def as_percent(axis: Axis) -> None:
+    axis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
+
+
+def as_dates(axes: Axes) -> None:
+    """For an x axis in days since 1970."""
+    axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=7))
+    axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
 
 
 def png(draw: Callable[..., Figure], *arguments: Any) -> bytes:

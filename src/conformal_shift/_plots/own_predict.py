@@ -6,13 +6,12 @@ from textwrap import fill
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, PercentFormatter
+from matplotlib.ticker import FuncFormatter
 
 from conformal_shift._checks import Floats
 from conformal_shift._plots import style
-from conformal_shift._plots.own_canvas import canvas, short
+from conformal_shift._plots.own_canvas import as_dates, as_percent, canvas, short
 
 MOST_CATEGORIES = 8
 
@@ -26,7 +25,7 @@ def gaps(names: Sequence[str], before: Sequence[float], after: Sequence[float]) 
         axes.plot(after, places, "D", color=style.BLUE, label="After weighting", clip_on=False)
     axes.set_yticks(places, [short(name) for name in names])
     axes.set(xlim=(0, None), ylim=(len(names) - 0.4, -0.6), xlabel="Gap between the tables")
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    as_percent(axes.xaxis)
     axes.locator_params(axis="x", nbins=5)
     style.legend_above(figure)
     return figure
@@ -42,8 +41,7 @@ def numbers(name: str, labelled: Floats, target: Floats, weights: Floats, dates:
     axes.stairs(shares, bins, color=style.BLUE, linewidth=1.3, label="Labelled, weighted")
     axes.set_xlabel(short(name, 50))
     if dates:
-        axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=6))
-        axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
+        as_dates(axes)
     else:
         axes.locator_params(axis="x", nbins=6)
     style.legend_above(figure)
@@ -67,7 +65,7 @@ def categories(
     axes.set_yticks(range(len(shown)), [short(levels[code] or "(empty)") for code in shown])
     axes.invert_yaxis()
     axes.set_xlabel(fill(f"Share of rows by {short(name, 40)}", 40))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    as_percent(axes.xaxis)
     style.legend_above(figure)
     return figure
 
@@ -108,7 +106,7 @@ def set_sizes(weighted: Floats, unweighted: Floats) -> Figure:
         axes.bar(values + offset, counts / len(sizes), 0.4, color=colour, label=label)
     axes.set(xlabel="Classes in the set", ylabel="Share of rows")
     axes.locator_params(axis="x", integer=True, min_n_ticks=1)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    as_percent(axes.yaxis)
     style.legend_above(figure)
     return figure
 
@@ -117,7 +115,7 @@ def _shares(axes: Axes, values: Floats, bins: Floats, colour: str, label: str) -
     shares = np.histogram(_finite(values), bins)[0] / len(values)
     axes.stairs(shares, bins, fill=True, label=label, fc=to_rgba(colour, 0.35), ec=colour, lw=0.6)
     axes.set_ylabel("Share of rows")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    as_percent(axes.yaxis)
 
 
 def _with_infinite(label: str, values: Floats) -> str:
