@@ -15,6 +15,7 @@ include: "workflow/rules/theory.smk"
 include: "workflow/rules/label_shift.smk"
 include: "workflow/rules/pac.smk"
 include: "workflow/rules/online.smk"
+include: "workflow/rules/experiment.smk"
 # The rules that all papers share: data, trials, gather, summary, claims, figures.
 include: "workflow/rules/studies.smk"
 

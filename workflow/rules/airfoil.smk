@@ -17,7 +17,7 @@ TARGETS.append(
 
 
 wildcard_constraints:
-    study="|".join(TILTED),
+    study="airfoil|experiment",
 
 
 rule prepare_table:

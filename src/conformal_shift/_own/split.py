@@ -29,7 +29,7 @@ def draw_split(labelled: int, outside: Mask, options: Options) -> Split:
     rng = np.random.default_rng(options.seed)
     apart = options.delta is not None and options.estimates_ratio
     share = 0.5 if options.predictions is None else SET_ASIDE if apart else 0
-    _check_enough(labelled, share, options.alpha)
+    check_enough(labelled, share, options.alpha)
     training, calibration = np.split(rng.permutation(labelled), [int(share * labelled)])
     target = labelled + np.arange(len(outside))
     inside = target[~outside]
@@ -39,10 +39,11 @@ def draw_split(labelled: int, outside: Mask, options: Options) -> Split:
     return Split(training, calibration, target, training, aside, counted)
 
 
-def _check_enough(labelled: int, share: float, alpha: float) -> None:
+def check_enough(labelled: int, share: float, alpha: float) -> None:
+    """`share` of the rows are not available for calibration."""
     needed = max(ceil((ceil(1 / as_level(alpha)) - 1) / (1 - share)), 4)
     if labelled < needed:
         raise ValueError(
             f"too few labelled rows for alpha {alpha:g}: there are {labelled:,}, and a finite "
-            f"interval needs {needed:,}. Add rows, or raise --alpha"
+            f"interval needs {needed:,}. Add rows, or raise alpha"
         )
