@@ -1,0 +1,117 @@
+"""`conformal-shift predict` with its defaults: quality on airfoil, and cost on large tables."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow.csv import write_csv
+from timing import Row
+
+from conformal_shift._own.options import Options
+from conformal_shift._own.problem import pose
+from conformal_shift._own.reading import read_table
+from conformal_shift._own.solution import solve
+from conformal_shift._own.table import Layout
+from conformal_shift._studies.common import airfoil_data, tilting
+from conformal_shift._studies.common.sources import Origin
+
+SPLITS = 100
+SIZES = (100_000, 1_000_000)
+
+
+def outcome(labelled: pd.DataFrame, target: pd.DataFrame, **options: Any) -> dict[str, float]:
+    """How the intervals for the last column do, by way of files as a user's would."""
+    asked, tables = Options(labelled.columns[-1], **options), []
+    with TemporaryDirectory() as folder:
+        for rows in (labelled, target):
+            rows.to_csv(path := Path(folder, "rows.csv"), index=False)
+            tables.append(read_table(path, Layout()))
+    solution = solve(pose(*tables, asked), asked)
+    return {
+        "coverage": solution.weighted.covered.mean(),
+        "infinite": solution.weighted.unbounded.mean(),
+        "length": np.median(solution.weighted.sizes),
+        "plain coverage": solution.unweighted.covered.mean(),
+        "plain length": np.median(solution.unweighted.sizes),
+    }
+
+
+def over_splits(
+    data: pd.DataFrame, w: np.ndarray, sample: str, splits: int, **options: Any
+) -> pd.DataFrame:
+    """An outcome for each of the paper's splits; `sample` is "shift" or "test"."""
+    found = []
+    for seed in range(splits):
+        split = tilting.draw_split(w, np.random.default_rng(seed))
+        labelled, target = data.iloc[split.train], data.iloc[getattr(split, sample)]
+        found.append(outcome(labelled, target, seed=seed, **options))
+    return pd.DataFrame(found)
+
+
+def mean_and_error(values: pd.Series) -> str:
+    return f"{values.mean():.3f} ± {values.sem():.3f}"
+
+
+def airfoil_rows() -> Iterator[Row]:
+    raw = airfoil_data.load(Origin())
+    w = tilting.airfoil_arrays(raw)[2]
+    shift, same = (over_splits(raw, w, sample, SPLITS) for sample in ("shift", "test"))
+    yield Row("Airfoil, shift: mean coverage", mean_and_error(shift["coverage"]), "at least 0.89")
+    yield Row("Airfoil, shift: unweighted coverage", mean_and_error(shift["plain coverage"]))
+    yield Row("Airfoil, shift: infinite intervals", f"{shift['infinite'].mean():.2%}", "under 2%")
+    yield Row("Airfoil, shift: median length", f"{shift['length'].median():.2f}", "under 14")
+    yield Row("Airfoil, no shift: mean coverage", mean_and_error(same["coverage"]), "0.9")
+    yield Row("Airfoil, no shift: infinite intervals", f"{same['infinite'].mean():.2%}")
+    ratios = same["length"] / same["plain length"]
+    spread = f"{ratios.mean():.3f} ({ratios.min():.3f} to {ratios.max():.3f})"
+    yield Row("Airfoil, no shift: length over unweighted", spread, "within 10%")
+
+
+def write_large(path: Path, rows: int, shift: float, rng: np.random.Generator) -> None:
+    """Twenty columns: 17 of numbers, one of them with gaps; two of categories; the response."""
+    X = rng.normal(size=(rows, 17))
+    X[:, :3] += shift
+    y = 2 * np.sin(X[:, 0]) + X[:, 1] * X[:, 2] + rng.normal(size=rows) * np.exp(X[:, 0] / 2)
+    X[rng.random(rows) < 0.05, 16] = np.nan
+    columns = {f"x{i}": pa.array(x.round(6), from_pandas=True) for i, x in enumerate(X.T)}
+    for name, levels in {"region": 5, "product": 40}.items():
+        columns[name] = rng.choice([f"{name} {i}" for i in range(levels)], rows)
+    write_csv(pa.table(columns | {"y": y.round(6)}), path)
+
+
+def cost(rows: int) -> tuple[float, float]:
+    """(seconds, GiB at the peak) of the whole command on two tables of so many rows."""
+    rng = np.random.default_rng(0)
+    with TemporaryDirectory() as folder:
+        write_large(Path(folder, "a.csv"), rows, 0.0, rng)
+        write_large(Path(folder, "b.csv"), rows, 0.4, rng)
+        arguments = ["--labelled", "a.csv", "--target", "b.csv", "--response", "y", "--out", "out"]
+        command, start = [sys.executable, "-m", "conformal_shift", "predict"], time.perf_counter()
+        with subprocess.Popen([*command, *arguments], cwd=folder, stdout=sys.stderr) as process:
+            _, status, usage = os.wait4(process.pid, 0)  # the peak of this child alone
+        if status:
+            raise RuntimeError(f"predict failed on {rows:,} rows")
+    peak = usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+    return time.perf_counter() - start, peak
+
+
+def cost_rows() -> Iterator[Row]:
+    (small_time, small_peak), (time_taken, peak) = map(cost, SIZES)
+    small, large = (f"{rows:,} rows in each table" for rows in SIZES)
+    yield Row(f"{small}: time", f"{small_time:.0f} s")
+    yield Row(f"{small}: memory", f"{small_peak:.2f} GiB")
+    yield Row(f"{large}: time", f"{time_taken:.0f} s", "at most about 180")
+    yield Row(f"{large}: memory", f"{peak:.2f} GiB", "at most 4")
+    yield Row("Time for ten times the rows", f"{time_taken / small_time:.1f} times", "10 or less")
+
+
+def measure() -> list[Row]:
+    return [*airfoil_rows(), *cost_rows()]
