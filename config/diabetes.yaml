@@ -4,6 +4,6 @@ experiment:
   table: sklearn:diabetes  # or the path of a CSV, TSV, Excel or Parquet file
   response: progression
   # After standardising, a tilt of 1 moves a normal column's mean by one standard deviation.
-  transforms: {bmi: standardise, s5: standardise}
-  # Shift towards patients with a high body mass index and high triglycerides.
-  tilt: {bmi: 0.5, s5: 0.5}
+  transforms: {s3: standardise}
+  # Shift towards low HDL cholesterol (s3) and the sex coded 1, where least squares errs most.
+  tilt: {s3: -0.7, sex: -1.4}

@@ -26,7 +26,7 @@ SETTINGS = ("method", "alpha", "gamma", "window", "seed")
 @options.alpha
 @click.option("--gamma", default=0.005, type=options.Level(), help="ACI's step size.")
 @click.option(
-    "--window", default=1250, type=click.IntRange(1, 10**9), help="Past errors to learn from."
+    "--window", default=1250, type=click.IntRange(1, 10**9), help="Errors kept by ACI and DtACI."
 )
 @options.seed
 @options.layout

@@ -18,7 +18,7 @@ def steps(total: int, inputs: Sequence[Path]) -> Iterator[Callable[[str], None]]
     with tqdm(total=total, bar_format=look, leave=False, disable=not shown) as bar:
 
         def start(step: str) -> None:
-            bar.n += 1
+            bar.n += bool(bar.desc)  # the step before is done
             bar.set_description_str(step)
 
         yield start

@@ -16,6 +16,7 @@ Kind = Literal["number", "date", "category", "empty"]
 Matrix = NDArray[np.float32]
 
 MOST_LEVELS = 100  # rarer categories than these share one code
+FARTHEST = 1e9  # standard deviations; squares of more would overflow single precision
 ADVICE = ": correct it, or name the column in --categorical or --exclude"
 
 
@@ -30,7 +31,7 @@ class Feature:
     def show(self, value: float) -> str:
         if self.kind == "category":
             return self.levels[int(value)] or "(empty)"
-        return dates.as_text(value) if self.kind == "date" else f"{value:.10g}"
+        return dates.as_text(value) if self.kind == "date" else f"{value:.8g}"
 
 
 def kind_of(table: Table, name: str) -> Kind:
@@ -58,9 +59,8 @@ def read_feature(labelled: Table, target: Table, name: str, as_category: bool) -
 def why_unusable(feature: Feature) -> str | None:
     if feature.kind == "empty":
         return "is empty in the labelled table"
-    if feature.kind == "category" and len(np.unique(feature.labelled)) > 0.9 * len(
-        feature.labelled
-    ):
+    values = feature.labelled
+    if feature.kind == "category" and len(np.unique(values)) > 0.9 * len(values):
         return "has a new text in nearly every row, as an identifier does"
     return None
 
@@ -82,4 +82,4 @@ def _scaled(feature: Feature) -> Floats:
     """Centred, so that single precision loses nothing of a timestamp or a large offset."""
     centre, spread = np.nanmedian(feature.labelled), np.nanstd(feature.labelled) or 1.0
     values = np.concatenate([feature.labelled, feature.target])
-    return np.clip((values - centre) / spread, -1e9, 1e9)
+    return np.clip((values - centre) / spread, -FARTHEST, FARTHEST)

@@ -11,6 +11,8 @@ from typing import Annotated, Any, Literal, Self
 from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+UNUSED = {"aci": [], "dtaci": ["gamma"], "mvp": ["gamma", "window"]}
+
 
 class Stored(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, strict=True)
@@ -54,8 +56,9 @@ def open_ledger(
             _check_agrees(ledger, path, {name: settings[name] for name in typed}, dated)
         else:
             ledger = Ledger(settings=Settings(**settings), dated=dated, times=[], errors=[])
-        if "gamma" in typed and ledger.settings.method != "aci":
-            raise ValueError("--gamma is for --method aci: the others choose their own steps")
+        for name in UNUSED[ledger.settings.method]:
+            if name in typed:
+                raise ValueError(f"--{name} does not apply to --method {ledger.settings.method}")
         yield ledger
 
 

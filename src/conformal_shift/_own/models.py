@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from conformal_shift._checks import Floats
 from conformal_shift._own.features import Matrix
-from conformal_shift._own.preprocessing import encoder
+from conformal_shift._own.preprocessing import encoder, with_low_gaps
 from conformal_shift._own.sampling import in_batches
 from conformal_shift._own.table import Mask, Rows
 
@@ -67,7 +67,7 @@ class Learner:
         if name == "trees":
             trees = ensemble.ExtraTreesRegressor(random_state=self.seed)
             return make_pipeline(encoder(self.categorical), trees)
-        return ensemble.HistGradientBoostingRegressor(max_iter=200, **self._boosting())
+        return self._boosting(ensemble.HistGradientBoostingRegressor, rounds=200)
 
     def _classifier(self, name: str) -> Any:
         if name == "linear":
@@ -76,12 +76,14 @@ class Learner:
         if name == "trees":
             trees = ensemble.ExtraTreesClassifier(min_samples_leaf=2, random_state=self.seed)
             return make_pipeline(encoder(self.categorical), trees)
-        return ensemble.HistGradientBoostingClassifier(max_iter=60, **self._boosting())
+        return self._boosting(ensemble.HistGradientBoostingClassifier, rounds=60)
 
-    def _boosting(self) -> dict[str, Any]:
-        return {
-            "categorical_features": self.categorical,
-            "early_stopping": False,  # its own split fails on a class with a single row
-            "l2_regularization": 1.0,
-            "random_state": self.seed,
-        }
+    def _boosting(self, kind: Any, rounds: int) -> Any:
+        trees = kind(
+            max_iter=rounds,
+            categorical_features=self.categorical,
+            early_stopping=False,  # its own split fails on a class with a single row
+            l2_regularization=1.0,
+            random_state=self.seed,
+        )
+        return with_low_gaps(trees)

@@ -8,9 +8,16 @@ from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
+from conformal_shift._own.features import FARTHEST
 from conformal_shift._own.table import Mask
 
 MOST_DUMMIES = 30
+
+
+def with_low_gaps(trees: Any) -> Any:
+    """Missing numbers go below all others: boosting fails on a column that has nothing else."""
+    fill = SimpleImputer(strategy="constant", fill_value=-2 * FARTHEST, keep_empty_features=True)
+    return make_pipeline(fill, trees)
 
 
 def encoder(categorical: Mask, *numeric_steps: Any) -> Any:

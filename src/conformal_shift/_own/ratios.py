@@ -14,7 +14,7 @@ from sklearn.preprocessing import FunctionTransformer, QuantileTransformer
 
 from conformal_shift._checks import Floats
 from conformal_shift._own.features import Matrix
-from conformal_shift._own.preprocessing import encoder
+from conformal_shift._own.preprocessing import encoder, with_low_gaps
 from conformal_shift._own.sampling import at_most, in_batches
 from conformal_shift._own.table import Mask, Rows
 from conformal_shift._ratio import ClassifierRatio, ForestRatio
@@ -45,7 +45,7 @@ def _logistic(categorical: Mask, terms: Callable[[Floats], Floats]) -> Any:
 
 
 def _boosting(categorical: Mask) -> Any:
-    return HistGradientBoostingClassifier(
+    trees = HistGradientBoostingClassifier(
         max_iter=200,
         max_leaf_nodes=8,
         l2_regularization=1.0,
@@ -53,6 +53,7 @@ def _boosting(categorical: Mask) -> Any:
         validation_fraction=0.2,
         categorical_features=categorical,
     )
+    return with_low_gaps(trees)
 
 
 CLASSIFIERS: dict[str, Callable[[Mask], Any]] = {

@@ -15,6 +15,7 @@ from conformal_shift._own.features import Feature
 from conformal_shift._own.table import Mask, listing
 
 CHANCE = 1e-4
+TAIL_ROWS = 20  # a tail of fewer is too short: unshifted rows would often pass it
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,9 @@ def _above(known: Floats, target: Floats, alpha: float) -> Mask:
     rounding = 1e-6 * (np.ptp(known) or abs(top))
     if _is_crowd(beyond := target > top + rounding, len(known), alpha):
         return beyond
-    return target > top + max(top - np.quantile(known, 0.9), np.ptp(known) / 10, rounding)
+    tail_share = np.clip(TAIL_ROWS / len(known), 0.1, 0.5)
+    tail = top - np.quantile(known, 1 - tail_share)
+    return target > top + max(tail, np.ptp(known) / 10, rounding)
 
 
 def _new_categories(feature: Feature, alpha: float) -> Iterator[tuple[Mask, str]]:

@@ -15,6 +15,8 @@ from conformal_shift._own.wording import median, percent
 from conformal_shift._own.writing import renamed
 from conformal_shift.online import ACI, MVP, DtACI, unscale
 
+RECENT = 50  # the errors whose mean is MVP's unit
+
 
 @dataclass(frozen=True)
 class Tracking:
@@ -63,7 +65,7 @@ def _thresholds(settings: Settings, errors: Floats) -> Floats:
     if settings.method == "dtaci":
         return DtACI(settings.alpha, settings.window).run(errors)
     # MVP needs scores in [0, 1]. Errors relative to the recent mean fill that in any unit.
-    typical = pd.Series(errors).rolling(settings.window, 1).mean().shift(fill_value=0).to_numpy()
+    typical = pd.Series(errors).rolling(RECENT, 1).mean().shift(fill_value=0).to_numpy()
     scores = np.divide(errors, errors + typical, out=np.zeros(len(errors)), where=errors > 0)
     relative = unscale(MVP(settings.alpha, seed=settings.seed).run(scores))
     relative[0] = np.inf

@@ -44,12 +44,12 @@ def judge(found: Assessment) -> Verdict:
 
 def summary(found: Assessment) -> str:
     answers, goal = found.solution.weighted, percent(1 - found.options.alpha)
-    size = "size" if found.problem.response.classes else "length"
-    text = (
-        f"The {found.noun} aim to hold {goal} of the target's responses. Their median {size} is "
-        f"{median(answers.sizes)}, and {percent(answers.unbounded.mean())} {found.unbounded}"
-        f"{' for want of labelled rows' if size == 'size' else ''}."
-    )
+    text = f"The {found.noun} aim to hold {goal} of the target's responses. "
+    if found.problem.response.classes:
+        text += f"Their mean size is {answers.sizes.mean():.3g}."
+    else:
+        infinite = percent(answers.unbounded.mean())
+        text += f"Their median length is {median(answers.sizes)}, and {infinite} are infinite."
     if (coverage := found.coverage) and not answers.unbounded.all():
         text += f" They hold {percent(coverage.share)} of the {coverage.rows:,} that are known."
     return text

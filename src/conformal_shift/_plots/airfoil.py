@@ -134,6 +134,7 @@ def _length_panel(axes: Axes, trials: pd.DataFrame, arms: list[str], bins: np.nd
     for arm, x in _by_arm(trials, "median_length", arms).items():
         (label, colour), beyond = ARMS[arm], (x > bins[-1]).mean()
         hidden = f"; {beyond:.1%} off the axis" if beyond >= 0.0005 else ""
-        histogram(axes, x, bins, x.median(), colour, f"{label}\nmedian {x.median():#.3g}{hidden}")
+        middle = f"{x.median():#.3g}".removesuffix(".")
+        histogram(axes, x, bins, x.median(), colour, f"{label}\nmedian {middle}{hidden}")
     axes.set(ylabel="Density", xlim=(bins[0], bins[-1]))
     style.legend_beside(axes)
