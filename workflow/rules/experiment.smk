@@ -1,5 +1,7 @@
 # The airfoil experiment on a user's table, by the rules of airfoil.smk. See config/diabetes.yaml.
 
+import sys
+
 from conformal_shift._own.experiment_settings import EXAMPLE, ExperimentSettings
 
 EXPERIMENT = section("experiment", ExperimentSettings | None)
@@ -37,8 +39,12 @@ if EXPERIMENT:
         script:
             "../scripts/read_experiment_table.py"
 
-elif workflow.dag_settings and "experiment" in workflow.dag_settings.targets:
-    raise SystemExit(
+else:
+    NO_EXPERIMENT = (
         "Error in config key experiment: missing; add --configfile with a file like "
         f"{workflow.basedir}/config/diabetes.yaml"
     )
+
+    rule experiment:
+        input:
+            lambda w: sys.exit(NO_EXPERIMENT),

@@ -27,7 +27,6 @@ class Options:
             "--delta": self.delta is not None,
             "--model": self.model != "auto",
             "--ratio": self.ratio != "auto",
-            "--ratio forest": self.ratio == "forest",
             "--shift label": self.shift == "label",
             "--task regression": self.task == "regression",
         }
@@ -43,6 +42,5 @@ class Options:
 CLASHES = [
     ("--weights", "--ratio"),
     ("--predictions", "--model"),
-    ("--delta", "--ratio forest"),
     *(("--shift label", flag) for flag in ("--weights", "--ratio", "--delta", "--task regression")),
 ]

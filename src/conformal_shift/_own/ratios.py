@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
-from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, QuantileTransformer
@@ -17,13 +17,12 @@ from conformal_shift._own.features import Matrix
 from conformal_shift._own.preprocessing import encoder, with_low_gaps
 from conformal_shift._own.sampling import at_most, in_batches
 from conformal_shift._own.table import Mask, Rows
-from conformal_shift._ratio import ClassifierRatio, ForestRatio
+from conformal_shift._ratio import ClassifierRatio
 from conformal_shift._rows import fingerprints
 
 FOLDS = 5
 FEWEST_ROWS = 20  # of each table, to estimate a ratio from
 MOST_ROWS = 50_000
-MOST_FOREST_ROWS = 100_000
 CLIP = 1e-9  # only so that no labelled row's weight is 0 or infinite
 
 
@@ -56,11 +55,19 @@ def _boosting(categorical: Mask) -> Any:
     return with_low_gaps(trees)
 
 
+def _forest(categorical: Mask) -> Any:
+    """Large leaves, so that its votes estimate a probability."""
+    trees = RandomForestClassifier(min_samples_leaf=25, max_features=0.5, max_samples=0.5)
+    return make_pipeline(encoder(categorical), trees)
+
+
 CLASSIFIERS: dict[str, Callable[[Mask], Any]] = {
     "logistic": lambda categorical: _logistic(categorical, _normal_scores),
     "quadratic": lambda categorical: _logistic(categorical, _with_squares),
     "boosting": _boosting,
+    "forest": _forest,
 }
+TRIED = ("logistic", "quadratic", "boosting")  # the forest is too slow to try every time
 
 
 @dataclass(frozen=True)
@@ -73,8 +80,6 @@ def estimate_ratio(
     choice: str, X: Matrix, categorical: Mask, labelled: Rows, target: Rows, seed: int
 ) -> Ratio:
     """Learn from the rows `labelled` and `target`. No row is weighted by a model that saw it."""
-    if choice == "forest":
-        return Ratio(choice, _forest_weights(X, categorical, labelled, target, seed))
     rng = np.random.default_rng(seed)
     labelled, target = at_most(MOST_ROWS, labelled, rng), at_most(MOST_ROWS, target, rng)
     rows = np.concatenate([labelled, target])
@@ -82,7 +87,7 @@ def estimate_ratio(
     folds = _folds(X[rows], is_target, rng)
     fits = {
         name: _cross_fit(CLASSIFIERS[name](categorical), X[rows], is_target, folds, seed)
-        for name in (CLASSIFIERS if choice == "auto" else [choice])
+        for name in (TRIED if choice == "auto" else [choice])
     }
     losses = {name: _log_loss(held_out, is_target) for name, (held_out, _) in fits.items()}
     best = min(losses, key=losses.__getitem__)
@@ -124,17 +129,3 @@ def _cross_fit(
 def _log_loss(weights: Floats, is_target: Mask) -> float:
     odds = weights * is_target.sum() / (~is_target).sum()
     return float(np.log1p(np.where(is_target, 1 / odds, odds)).mean())
-
-
-def _forest_weights(
-    X: Matrix, categorical: Mask, labelled: Rows, target: Rows, seed: int
-) -> Floats:
-    """Rows that are in neither sample stay NaN: the forest weights only what it has seen."""
-    rows = np.concatenate([labelled, target])
-    if len(rows) > MOST_FOREST_ROWS:
-        raise ValueError(f"--ratio forest takes at most {MOST_FOREST_ROWS:,} rows: use boosting")
-    encoded = encoder(categorical).fit_transform(X[rows])
-    forest = ForestRatio(clip=1e-4, random_state=seed).fit(*np.split(encoded, [len(labelled)]))
-    weights = np.full(len(X), np.nan)
-    weights[rows] = forest.weights(encoded)
-    return weights
