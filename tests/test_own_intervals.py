@@ -98,6 +98,13 @@ def test_rows_outside_the_labelled_data_and_only_they_are_infinite(run, change):
     assert repr(*change) in said(found)
 
 
+def test_one_stray_row_is_named_but_does_not_spoil_the_verdict(run):
+    written, found = run(rows(1000), pd.concat([rows(199), rows(1).assign(x=30)]), **QUICK)
+    assert np.flatnonzero(np.isinf(written["upper"])).tolist() == [199]
+    assert "1 of 200 target rows lie outside" in said(found)
+    assert judge(found).headline.startswith("But for a few rows, these intervals passed")
+
+
 def test_a_target_that_is_outside_only_jointly_is_not_trusted(run):
     labelled, target = rows(400), rows(200)
     _, found = run(labelled.assign(z=labelled["x"]), target.assign(z=-target["x"]), model="linear")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import sqrt
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
@@ -32,10 +32,11 @@ class Verdict:
 def judge(found: Assessment) -> Verdict:
     checks = (_outside, _giveaways, _unbounded, _few_rows, _imbalance, _coverage)
     findings = [finding for check in checks for finding in check(found)]
-    findings.sort(key=lambda finding: finding.level != "bad")
+    findings.sort(key=lambda finding: -get_args(Level).index(finding.level))
     level = findings[0].level if findings else "good"
+    these = "But for a few rows, these" if findings else "These"
     headlines = {
-        "good": f"These {found.noun} passed every check that the data allow.",
+        "good": f"{these} {found.noun} passed every check that the data allow.",
         "doubtful": f"Use these {found.noun} with care.",
         "bad": f"Do not rely on these {found.noun}.",
     }
@@ -63,8 +64,9 @@ def _outside(found: Assessment) -> Iterator[Finding]:
     where = " ".join(f"In {b.rows.sum():,} of them, {b.column!r} is {b.how}." for b in worst)
     known = found.solution.ratio == "known"
     result = "They rest on your weights alone" if known else f"Their {found.noun} {found.unbounded}"
+    share = outside.mean()
     yield Finding(
-        "bad" if outside.mean() >= MANY else "doubtful",
+        "bad" if share >= MANY else "doubtful" if share >= SOME else "good",
         f"{outside.sum():,} of {len(outside):,} target rows lie outside the labelled data. {where} "
         f"{result}. Only labelled rows like them can mend that.",
     )
