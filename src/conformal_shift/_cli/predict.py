@@ -51,7 +51,7 @@ def predict(labelled: Path, target: Path, out: Path, **given: Any) -> None:
     from conformal_shift._own.options import Options
     from conformal_shift._own.outputs import check_outputs, write_together
     from conformal_shift._own.problem import pose
-    from conformal_shift._own.reading import read_table
+    from conformal_shift._own.reading import check_file, read_table
     from conformal_shift._own.solution import solve
     from conformal_shift._own.table import Layout
     from conformal_shift._own.verdict import judge, summary
@@ -62,6 +62,8 @@ def predict(labelled: Path, target: Path, out: Path, **given: Any) -> None:
     asked = Options(**given)
     table_path, page_path = out / "predictions.csv", out / "report.html"
     check_outputs([table_path, page_path], [labelled, target])
+    for path in (labelled, target):
+        check_file(path)
     with steps(5, [labelled, target]) as start:
         start("reading")
         rows = read_table(target, second)

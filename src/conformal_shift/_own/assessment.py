@@ -51,7 +51,7 @@ class Assessment:
 
 def assess(problem: Problem, solution: Solution, options: Options) -> Assessment:
     w, split, answers = solution.weights, solution.split, solution.weighted
-    labelled_w, known = w[: problem.sizes[0]], ~np.isnan(problem.response.target)
+    labelled_w, known = solution.counting_weights, ~np.isnan(problem.response.target)
     shifts = [measure_shift(f, labelled_w, ~answers.unbounded) for f in problem.features]
     return Assessment(
         problem,

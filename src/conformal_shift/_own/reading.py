@@ -1,6 +1,8 @@
 """The one way in for users' tables, whatever their format."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import zip_longest
 from pathlib import Path
 
@@ -18,12 +20,24 @@ TOTALS = {"total", "totals", "grandtotal"}
 
 
 def read_table(path: Path, layout: Layout) -> Table:
-    suffix = path.suffix.lower()
-    try:
-        if suffix in OTHER_FORMATS:
+    check_file(path)
+    with _naming(path):
+        grid = READERS.get(path.suffix.lower(), delimited.read)(path, layout)
+        return _tidy(str(path), grid, layout.decimal)
+
+
+def check_file(path: Path) -> None:
+    """What can be refused without reading it."""
+    with _naming(path):
+        if (suffix := path.suffix.lower()) in OTHER_FORMATS:
             raise ValueError(f"{suffix} files are not read: save it as .csv, .xlsx or .parquet")
         check_bytes(path.stat().st_size)
-        return _tidy(str(path), READERS.get(suffix, delimited.read)(path, layout), layout.decimal)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    try:
+        yield
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 

@@ -38,6 +38,13 @@ class Solution:
         """Those that the output table adds."""
         return self.weighted.columns | {"weight": self.weights[self.split.target]}
 
+    @property
+    def counting_weights(self) -> Floats:
+        """What each labelled row counts for in the thresholds: nothing, unless it calibrates."""
+        weights = self.weights[: self.split.target[0]].copy()
+        weights[self.split.training] = 0
+        return weights
+
 
 def solve(problem: Problem, options: Options, progress: Progress = lambda step: None) -> Solution:
     # A model that stops early costs length, not coverage; the verdict reports a trivial PAC set.

@@ -32,7 +32,7 @@ def predict_page(
         files={"labelled": labelled, "target": target},
         renamed=renamed(columns, solution.columns),
         gaps=png(plots.gaps, *gaps),
-        features={f.name: _distribution(f, w[: len(f.labelled)]) for f in drawn},
+        features={f.name: _distribution(f, solution.counting_weights) for f in drawn},
         weights=png(plots.weights, w[split.calibration], w[split.target]),
         sizes=_sizes(found),
         percent=percent,

@@ -38,7 +38,7 @@ def numbers(name: str, labelled: Floats, target: Floats, weights: Floats, dates:
     _shares(axes, labelled, bins, style.GREY, "Labelled")
     _shares(axes, target, bins, style.VERMILION, "Target")
     shares = np.histogram(labelled, bins, weights=weights / weights.sum())[0]
-    axes.stairs(shares, bins, color=style.BLUE, linewidth=1.3, label="Labelled, weighted")
+    axes.stairs(shares, bins, color=style.BLUE, linewidth=1.3, label="Calibration, weighted")
     axes.set_xlabel(short(name, 50))
     if dates:
         as_dates(axes)
@@ -54,7 +54,7 @@ def categories(
     samples = {
         "Labelled": (labelled, np.ones(len(labelled)), style.GREY),
         "Target": (target, np.ones(len(target)), style.VERMILION),
-        "Labelled, weighted": (labelled, weights, style.BLUE),
+        "Calibration, weighted": (labelled, weights, style.BLUE),
     }
     shares = [np.bincount(x.astype(int), w / w.sum(), len(levels)) for x, w, _ in samples.values()]
     shown = np.argsort(-(shares[0] + shares[1]), kind="stable")[:MOST_CATEGORIES]
