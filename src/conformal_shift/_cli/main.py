@@ -4,6 +4,7 @@ import click
 
 from conformal_shift._cli.compare import compare
 from conformal_shift._cli.errors import PlainErrors
+from conformal_shift._cli.online import online
 from conformal_shift._cli.predict import predict
 from conformal_shift._cli.replicate import replicate
 
@@ -17,3 +18,4 @@ def main() -> None:
 main.add_command(replicate)
 main.add_command(compare)
 main.add_command(predict)
+main.add_command(online)
