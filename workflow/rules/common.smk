@@ -17,6 +17,10 @@ AIRFOIL_DATA = Data("airfoil", "common.airfoil_data:load", bundled=["data/airfoi
 TARGETS = []
 
 
+envvars:
+    "CONFORMAL_SHIFT_PACKAGE",
+
+
 wildcard_constraints:
     span=r"\d+-\d+",
 

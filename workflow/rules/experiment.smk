@@ -13,7 +13,7 @@ if EXPERIMENT:
         Target(
             "experiment",
             paper=None,
-            studies=[Study("experiment", EXPERIMENT)],
+            studies=[Study("experiment", EXPERIMENT, steps=TILT_STEPS)],
             figures=figures_of("experiment", EXPERIMENT),
         )
     )
