@@ -57,7 +57,7 @@ def _black_box(source: Floats, labels: Labels, target: Floats) -> Floats:
     confusion = np.zeros((source.shape[1],) * 2)
     np.add.at(confusion.T, labels, source / len(labels))
     if np.linalg.cond(confusion) > WORST_CONDITION:
-        raise ValueError(
+        raise np.linalg.LinAlgError(  # a ValueError
             "the confusion matrix is singular: the model cannot tell some classes apart, or never "
             "predicts one. Use a better model, known class_weights, or label_conditional=True"
         )

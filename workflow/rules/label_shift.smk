@@ -50,7 +50,8 @@ TARGETS.append(
             ),
             wine.figure(
                 "label_shift:methods",
-                "White wine under label shift (the paper's Figure 1d).",
+                "White wine under label shift (the paper's Figure 1d). Hard BBSE's box leaves out "
+                "the repeats in which its confusion matrix is singular.",
             ),
             digits.figure(
                 "label_shift:methods",

@@ -2,7 +2,10 @@
 
 from functools import partial
 
+import pandas as pd
+
 from conformal_shift._studies.common.claims import Claim, Finding, Paper, mean_of, median_of
+from conformal_shift._studies.common.summary import Estimate, mean
 
 CITED = "Podkopaev and Ramdas (2021)"
 from_figure = partial(
@@ -90,6 +93,11 @@ CLAIMS = [
     ),
 ]
 
+
+def _without_hard_bbse(trials: pd.DataFrame) -> Estimate:
+    return mean(~trials["arm"].eq("bbse-hard").groupby(trials["trial"]).any())
+
+
 PAPER = Paper(
     title="Classification under label shift",
     citation="Podkopaev and Ramdas, UAI 2021",
@@ -113,8 +121,9 @@ PAPER = Paper(
     findings=[
         Finding(
             "label_shift/wine",
-            "On wine, BBSE gives some class a negative weight in {share:.0%} of repeats.",
-            {"share": mean_of("zero_weight", arm="bbse")},
+            "On wine, soft BBSE gives some class a negative weight in {negative:.0%} of repeats. "
+            "Hard BBSE has a singular confusion matrix, and so no result, in {singular:.0%}.",
+            {"negative": mean_of("zero_weight", arm="bbse"), "singular": _without_hard_bbse},
         ),
         Finding(
             "label_shift/toy",

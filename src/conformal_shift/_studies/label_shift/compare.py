@@ -1,6 +1,7 @@
 """The ways to calibrate under label shift, side by side on one draw of the data."""
 
 import warnings
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,6 +31,16 @@ def set_performance(sets: np.ndarray, labels: Labels) -> dict[str, float]:
     return {"coverage": of_true_class(sets, labels).mean(), "size": sets.sum(axis=1).mean()}
 
 
+def _estimates(held_out: Sample, target: Floats) -> dict[str, Floats]:
+    """A method whose confusion matrix is singular has no weights, and so no row in this trial."""
+    found, classes = {}, range(target.shape[1])
+    for method in METHODS:
+        # Weights clipped to 0 are counted, not warned of.
+        with warnings.catch_warnings(action="ignore"), suppress(np.linalg.LinAlgError):
+            found[method] = estimate_class_weights(method, *held_out, target, classes)
+    return found
+
+
 def compare(
     calibration: Sample,
     held_out: Sample,
@@ -38,13 +49,9 @@ def compare(
     true_w: Floats,
     rng: np.random.Generator,
 ) -> list[dict[str, Any]]:
-    classes, labels = range(len(true_w)), calibration.labels
+    labels = calibration.labels
     scores, test_scores = of_true_class(calibration.scores(rng), labels), test.scores(rng)
-    with warnings.catch_warnings(action="ignore"):  # weights clipped to 0 are counted below
-        estimated = {
-            method: estimate_class_weights(method, *held_out, unlabelled.probabilities, classes)
-            for method in METHODS
-        }
+    estimated = _estimates(held_out, unlabelled.probabilities)
     weights = {"unweighted": np.ones(len(true_w)), "oracle": true_w, **estimated}
     thresholds = {arm: weighted_thresholds(scores, labels, ALPHA, w) for arm, w in weights.items()}
     thresholds["conditional"] = conditional_thresholds(scores, labels, ALPHA, len(true_w))
