@@ -13,7 +13,7 @@ def bisected_beta(past, score):
     low, high = 0, 1
     for _ in range(10):
         middle = (low + high) / 2
-        low, high = (middle, high) if np.quantile(past, 1 - middle) > score else (low, middle)
+        low, high = (middle, high) if np.quantile(past, 1 - middle) >= score else (low, middle)
     return (low + high) / 2
 
 
@@ -73,6 +73,14 @@ def test_one_expert_is_aci_even_with_ties():
     stream, shared = STREAM.round(), {"alpha": 0.2, "window": 19, "scores": [0]}
     expected = ACI(gamma=0.05, **shared).run(stream)
     assert DtACI(gammas=[0.05], **shared).run(stream).tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("quantile", ["conformal", "interpolated"])
+def test_a_tie_is_covered_for_the_experts_too(quantile):
+    dtaci = DtACI(scores=np.ones(100), quantile=quantile)
+    dtaci.run(np.ones(10))
+    assert dtaci.misses == 0
+    assert dtaci.level > 0.1
 
 
 def test_the_default_rate_is_the_papers():

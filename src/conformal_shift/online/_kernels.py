@@ -199,9 +199,9 @@ def beta(
         below = _count_before(values, tree, tree[0, LEFT], score, 0)
         return np.nextafter(scale - scale * below / (n + 1), -inf)
     low, high = 0.0, 1.0
-    for _ in range(10):  # the authors' bisection
+    for _ in range(10):  # the authors' bisection, but a tie is covered, as it is by the set
         middle = (low + high) / 2
-        if _interpolated(values, tree, n, 1 - middle) > score:
+        if _interpolated(values, tree, n, 1 - middle) >= score:
             low = middle
         else:
             high = middle

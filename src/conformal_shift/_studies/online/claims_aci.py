@@ -221,7 +221,8 @@ DEPARTURES = [
     "counted, and its forecast is used.",
     "The volatility studies follow the authors' code, not their paper: 1249 days to a fit and an "
     "interpolated quantile. A miss is a score above the threshold, where their DtACI code compares "
-    "the level with a beta rounded to 1/2048. The larger step, 0.05, is our choice.",
+    "the level with a beta rounded to 1/2048 and counts a tie as a miss. Ties do occur: a day "
+    "without a price change has the normalised score 1. The larger step, 0.05, is our choice.",
     "The smooth simulation follows the authors' code, whose mean moves every fifth round. It uses "
     "their own path of the mean, whatever the seed.",
 ]
