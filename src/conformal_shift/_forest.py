@@ -22,6 +22,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 WORD = 64  # bits in a bit-set node
+LANES = 8  # loops over a multiple of this run in vector registers, with no slow remainder
 PLACE = (1 << 16) - 1  # the low bits of a gain, which no two unequal gains of a bit set need
 HALF = 32  # a pair of counts is one integer: copies in the low half, class 1 copies in the high
 LOW_HALF = (1 << HALF) - 1
@@ -34,6 +35,7 @@ class Forest(NamedTuple):
     """What every tree shares."""
 
     ranks: Array  # [feature, row]: the rank of the row's value among the distinct values
+    cells: Array  # [row, feature]: where that rank lies in the flat tally
     values: Array  # [feature, rank]
     distinct: Array  # [feature]: the number of distinct values
     labels: Array  # [row]
@@ -46,15 +48,15 @@ class Scratch(NamedTuple):
     """Working memory, reused by every node."""
 
     counts: Array  # [row]: a pair of counts in the bootstrap sample
-    bits: Array  # [row]: the bits that stand for the row in a bit set
-    bag: Array  # the rows in the sample; a node owns a slice
+    bag: Array  # [side, i]: the rows in the sample; a node's children own its slice's other side
     held_out: Array  # the rows out of it; likewise
-    members: Array  # the rows of one bit set
     features: Array  # the drawn features come first
-    tally: Array  # [rank]: all zero between uses
+    tally: Array  # [feature, rank]: all zero between uses
+    flat_tally: Array  # the same memory
     starts: Array  # where to scan the tally
     levels: Array  # [feature, k]: the k-th lowest rank present in a node
     below: Array  # [feature, k]: the counts, or the bits, of the rows up to that rank
+    gains: Array  # [k]: of the cut at that rank
     present: Array  # [feature]: the number of ranks present
     nodes: Array  # the stack of large nodes
     bit_sets: Array  # the queue of small nodes
@@ -80,7 +82,8 @@ def out_of_bag_votes(
         values[feature, : len(distinct)] = distinct
     forest = Forest(
         ranks,
-        values,
+        cells=(ranks.T + np.arange(features) * (rows + WORD)).astype(np.uint64, order="C"),
+        values=values,
         distinct=ranks.max(axis=1).astype(np.int64) + 1,
         labels=labels.astype(np.int64),
         votes=np.zeros(rows, np.int64),
@@ -92,19 +95,20 @@ def out_of_bag_votes(
 
 
 def _scratch(rows: int, features: int) -> Scratch:
+    tally = np.zeros((features, rows + WORD), np.int64)
     return Scratch(
         counts=np.zeros(rows, np.int64),
-        bits=np.zeros(rows, np.int64),
-        bag=np.zeros(rows + 1, np.uint32),
-        held_out=np.zeros(rows + 1, np.uint32),
-        members=np.zeros(WORD, np.uint32),
+        bag=np.zeros((2, rows + 1), np.uint32),
+        held_out=np.zeros((2, rows + 1), np.uint32),
         features=np.zeros(features, np.uint32),
-        tally=np.zeros(rows + WORD, np.int64),
+        tally=tally,
+        flat_tally=tally.ravel(),
         starts=np.zeros(rows, np.int64),
-        levels=np.zeros((features, rows), np.uint32),
-        below=np.zeros((features, rows), np.int64),
+        levels=np.zeros((features, rows + LANES), np.uint32),
+        below=np.zeros((features, rows + LANES), np.int64),
+        gains=np.zeros(rows, np.int64),
         present=np.zeros(features, np.int64),
-        nodes=np.zeros((rows + 2, 6), np.int64),
+        nodes=np.zeros((rows + 2, 7), np.int64),
         bit_sets=np.zeros((2 * WORD + 2, 2), np.int64),
     )
 
@@ -146,12 +150,15 @@ def _vote(forest: Forest, copies: int, ones: int, key: int) -> bool:
 
 
 @kernel
-def _gini_gain(forest: Forest, left: int, left_ones: int, copies: int, ones: int) -> float:
-    """The fall in Gini impurity, up to a factor that the node fixes; -1 if the cut is barred."""
+def _gini_gain(forest: Forest, left: int, left_ones: int, copies: int, ones: int) -> int:
+    """The fall in Gini impurity, up to a factor that the node fixes; negative if the cut is barred.
+
+    It comes as a float's bits, which have the same order, and whose maximum vectorises.
+    """
     right = copies - left
     allowed = min(left, right) >= forest.min_leaf
     gain = float(left_ones * copies - ones * left) ** 2 / max(left * right, 1)
-    return gain * allowed + (allowed - 1)  # a branch here would be mispredicted
+    return np.float64(gain * allowed + (allowed - 1)).view(np.int64)  # a branch would be slower
 
 
 @njit(cache=True, _nrt=True)
@@ -160,43 +167,79 @@ def _sort(ranks: Array) -> None:
 
 
 @kernel
-def _accumulate(forest: Forest, work: Scratch, feature: int, rows: Array, amounts: Array) -> None:
-    """List the ranks present among `rows`, with the running sum of `amounts` in that order."""
-    ranks, tally = forest.ranks[feature], work.tally
-    levels, below = work.levels[feature], work.below[feature]
-    for i in range(len(rows)):
-        tally[ranks[rows[i]]] += amounts[rows[i]]
-    # Scan the tally in blocks: all of them, or, if they outnumber the rows, one from each row.
-    blocks = (forest.distinct[feature] + WORD - 1) // WORD
-    sparse = blocks > len(rows)
-    if sparse:
-        for i in range(len(rows)):
-            work.starts[i] = ranks[rows[i]]
-        _sort(work.starts[: len(rows)])
-    k, total = uint64(0), 0
-    for b in range(min(blocks, len(rows))):
-        start = work.starts[b] if sparse else b * WORD
-        block, seen = tally[start:], 0
-        for i in range(WORD):
-            seen |= (block[i] != 0) << i
-        while seen:
-            rank = uint64(start + _bit_count(~seen & (seen - 1)))
-            seen &= seen - 1
-            total += tally[rank]
-            levels[k], below[k], tally[rank] = rank, total, 0
-            k += uint64(1)
-    work.present[feature] = k
+def _tally_counts(forest: Forest, work: Scratch, bag: Array) -> None:
+    """For the drawn features, two to a pass: an addition may wait for the last to the same cell."""
+    for j in range(0, forest.features_per_node, 2):
+        paired = j + 1 < forest.features_per_node
+        first, second = work.features[j], work.features[j + paired]
+        for i in range(len(bag)):
+            row = bag[i]
+            counts = work.counts[row]
+            work.tally[first, forest.ranks[first, row]] += counts
+            work.tally[second, forest.ranks[second, row]] += counts if paired else 0
 
 
 @kernel
-def _partition(rows: Array, ranks: Array, last_left: int) -> int:
-    """Move the rows of rank up to `last_left` to the front, without branching; count them."""
-    left = uint64(0)
+def _tally_bits(forest: Forest, work: Scratch, row: int, bits: int) -> None:
+    cells = forest.cells[row]
+    for feature in range(len(cells)):
+        work.flat_tally[cells[feature]] += bits
+
+
+@kernel
+def _accumulate(forest: Forest, work: Scratch, feature: int, bag: Array, held_out: Array) -> None:
+    """Empty the tally of these rows into the list of ranks present, with its running sums."""
+    tally, levels, below = work.tally[feature], work.levels[feature], work.below[feature]
+    k, total = uint64(0), 0
+    if forest.distinct[feature] <= LANES:
+        for rank in range(LANES):
+            amount = tally[rank]
+            total += amount
+            levels[k], below[k], tally[rank] = rank, total, 0
+            k += uint64(amount != 0)
+    else:
+        for b in range(_blocks_to_scan(forest, work, feature, bag, held_out)):
+            start = work.starts[b]
+            block, seen = tally[start:], 0
+            for i in range(WORD):
+                seen |= (block[i] != 0) << i
+            while seen:
+                level = uint64(start + _bit_count(~seen & (seen - 1)))
+                seen &= seen - 1
+                total += tally[level]
+                levels[k], below[k], tally[level] = level, total, 0
+                k += uint64(1)
+    work.present[feature] = k
+    for lane in range(LANES):
+        below[k + uint64(lane)] = 0  # cuts with no left side, which are barred
+
+
+@kernel
+def _blocks_to_scan(
+    forest: Forest, work: Scratch, feature: int, bag: Array, held_out: Array
+) -> int:
+    """List where the tally's blocks start or, if they outnumber the rows, one for each row."""
+    blocks, rows = (forest.distinct[feature] + WORD - 1) // WORD, len(bag) + len(held_out)
+    if blocks <= rows:
+        for b in range(blocks):
+            work.starts[b] = b * WORD
+        return blocks
+    for i in range(rows):
+        work.starts[i] = forest.ranks[feature, bag[i] if i < len(bag) else held_out[i - len(bag)]]
+    _sort(work.starts[:rows])
+    return rows
+
+
+@kernel
+def _partition(sides: Array, side: int, start: int, end: int, ranks: Array, last_left: int) -> int:
+    """Copy a slice to the other side, ranks up to `last_left` first; return where those end."""
+    rows, into = sides[side, start:end], sides[1 - side, start:end]
+    left, last = uint64(0), uint64(len(rows) - 1)
     for i in range(len(rows)):
         row = rows[i]
-        rows[i], rows[left] = rows[left], row
+        into[left] = into[last + left - uint64(i)] = row  # to both ends, to save a branch
         left += uint64(ranks[row] <= last_left)
-    return types.int64(left)
+    return start + types.int64(left)
 
 
 @kernel
@@ -207,11 +250,11 @@ def _split_bit_set(forest: Forest, work: Scratch, bag: int, ones: int, key: int)
     _draw_features(forest, key, work.features)
     for i in range(forest.features_per_node):
         below = work.below[work.features[i]]
-        for j in range(work.present[work.features[i]]):
+        for j in range(work.present[work.features[i]] + LANES - 1 & -LANES):
             left = below[j] & bag
             gain = _gini_gain(forest, _bit_count(left), _bit_count(left & ones), copies, class_ones)
             # With the cut's place packed under its gain, the search is a maximum, and vectorises.
-            best = max(best, np.float64(gain).view(np.int64) & ~PLACE | PLACE - (i * WORD + j))
+            best = max(best, gain & ~PLACE | PLACE - (i * WORD + j))
     if best < 0:
         return 0
     i, k = divmod(uint64(~best & PLACE), uint64(WORD))
@@ -227,16 +270,17 @@ def _split_bit_set(forest: Forest, work: Scratch, bag: int, ones: int, key: int)
 
 
 @kernel
-def _assign_bits(work: Scratch, bag: Array, held_out: Array) -> tuple[int, int]:
+def _assign_bits(forest: Forest, work: Scratch, bag: Array, held_out: Array) -> tuple[int, int]:
     """One bit for each held-out row, then one for each copy in the bag: (all, class 1 copies)."""
     for i in range(len(held_out)):
-        work.members[i], work.bits[held_out[i]] = held_out[i], 1 << i
+        _tally_bits(forest, work, held_out[i], 1 << i)
     used, ones = len(held_out), 0
     for i in range(len(bag)):
         row = bag[i]
         copies = work.counts[row] & LOW_HALF
-        work.members[len(held_out) + i], work.bits[row] = row, ((1 << copies) - 1) << used
-        ones |= ((1 << (work.counts[row] >> HALF)) - 1) << used
+        bits = ((1 << copies) - 1) << used
+        _tally_bits(forest, work, row, bits)
+        ones |= bits * forest.labels[row]
         used += copies
     return (2 << (used - 1)) - 1, ones
 
@@ -244,9 +288,9 @@ def _assign_bits(work: Scratch, bag: Array, held_out: Array) -> tuple[int, int]:
 @kernel
 def _grow_bit_set(forest: Forest, work: Scratch, bag: Array, held_out: Array, key: int) -> None:
     """Grow the whole subtree of a small node, and cast its votes."""
-    everyone, ones = _assign_bits(work, bag, held_out)
+    everyone, ones = _assign_bits(forest, work, bag, held_out)
     for feature in range(len(forest.ranks)):
-        _accumulate(forest, work, feature, work.members[: len(bag) + len(held_out)], work.bits)
+        _accumulate(forest, work, feature, bag, held_out)
     voters, for_one = (1 << len(held_out)) - 1, 0
     queue, head, tail = work.bit_sets, uint64(0), uint64(1)
     queue[0, 0], queue[0, 1] = everyone, key
@@ -273,17 +317,21 @@ def _split_rows(
     forest: Forest, work: Scratch, bag: Array, counts: int, key: int
 ) -> tuple[int, int, int]:
     """The best cut as (feature, the last rank sent left, the left counts); counts 0 if none."""
-    best, feature, k = -1.0, 0, 0
+    best, feature, k = -1, 0, 0
     _draw_features(forest, key, work.features)
+    _tally_counts(forest, work, bag)
     for i in range(forest.features_per_node):
         drawn = work.features[i]
-        _accumulate(forest, work, drawn, bag, work.counts)
-        below = work.below[drawn]
-        for j in range(work.present[drawn] - 1):
+        _accumulate(forest, work, drawn, bag, bag[:0])
+        below, cuts, top = work.below[drawn], work.present[drawn] - 1, -1
+        for j in range(cuts):
             left, left_ones = below[j] & LOW_HALF, below[j] >> HALF
             gain = _gini_gain(forest, left, left_ones, counts & LOW_HALF, counts >> HALF)
-            if gain > best:
-                best, feature, k = gain, types.int64(drawn), j
+            work.gains[j], top = gain, max(top, gain)
+        if top > best:
+            best, feature, k = top, types.int64(drawn), cuts
+            for j in range(cuts):
+                k = min(k, j if work.gains[j] == top else cuts)
     if best < 0:
         return 0, 0, 0
     values = forest.values[feature]
@@ -298,36 +346,37 @@ def _split_rows(
 @kernel
 def _bootstrap(forest: Forest, work: Scratch, key: int) -> tuple[int, int]:
     """Draw a sample, as counts: (the number of distinct rows in it, its pair of counts)."""
-    rows = len(forest.labels)
+    rows, bag, held_out = len(forest.labels), work.bag[0], work.held_out[0]
     for row in range(rows):
         work.counts[row] = 0
-        work.bag[row] = _draw_below(key, row, rows)  # short loops with one job each vectorise
+        bag[row] = _draw_below(key, row, rows)  # short loops with one job each vectorise
     for i in range(rows):
-        work.counts[work.bag[i]] += 1
+        work.counts[bag[i]] += 1
     in_bag, total = uint64(0), 0
     for row in range(rows):
         work.counts[row] *= 1 + (forest.labels[row] << HALF)
         total += work.counts[row]
     for row in range(rows):
-        work.bag[in_bag] = work.held_out[uint64(row) - in_bag] = row
+        bag[in_bag] = held_out[uint64(row) - in_bag] = row
         in_bag += uint64(work.counts[row] != 0)
     return types.int64(in_bag), total
 
 
 @kernel
-def _store(slot: Array, node: tuple[int, int, int, int, int, int]) -> None:
-    slot[0], slot[1], slot[2], slot[3], slot[4], slot[5] = node
+def _store(slot: Array, node: tuple[int, ...]) -> None:
+    slot[0], slot[1], slot[2], slot[3], slot[4], slot[5], slot[6] = node
 
 
 @kernel
 def _grow_tree(forest: Forest, work: Scratch, tree_key: int) -> None:
     in_bag, counts = _bootstrap(forest, work, _draw(tree_key, 0))
-    _store(work.nodes[0], (0, in_bag, 0, len(forest.labels) - in_bag, counts, _draw(tree_key, 1)))
+    root = (0, 0, in_bag, 0, len(forest.labels) - in_bag, counts, _draw(tree_key, 1))
+    _store(work.nodes[0], root)
     waiting = 1
     while waiting:
         waiting -= 1
-        bag_start, bag_end, out_start, out_end, counts, key = work.nodes[waiting]
-        bag, held_out = work.bag[bag_start:bag_end], work.held_out[out_start:out_end]
+        side, bag_start, bag_end, out_start, out_end, counts, key = work.nodes[waiting]
+        bag, held_out = work.bag[side, bag_start:bag_end], work.held_out[side, out_start:out_end]
         copies, ones = counts & LOW_HALF, counts >> HALF
         feature, last_left, left = 0, 0, 0
         if len(held_out) and 0 < ones < copies:
@@ -340,10 +389,11 @@ def _grow_tree(forest: Forest, work: Scratch, tree_key: int) -> None:
             for i in range(len(held_out)):
                 forest.votes[held_out[i]] += vote
             continue
-        bag_cut = bag_start + _partition(bag, forest.ranks[feature], last_left)
-        out_cut = out_start + _partition(held_out, forest.ranks[feature], last_left)
-        left_node = (bag_start, bag_cut, out_start, out_cut, left, _draw(key, 0))
-        right_node = (bag_cut, bag_end, out_cut, out_end, counts - left, _draw(key, 1))
+        ranks = forest.ranks[feature]
+        bag_cut = _partition(work.bag, side, bag_start, bag_end, ranks, last_left)
+        out_cut = _partition(work.held_out, side, out_start, out_end, ranks, last_left)
+        left_node = (1 - side, bag_start, bag_cut, out_start, out_cut, left, _draw(key, 0))
+        right_node = (1 - side, bag_cut, bag_end, out_cut, out_end, counts - left, _draw(key, 1))
         _store(work.nodes[waiting], left_node)
         _store(work.nodes[waiting + 1], right_node)
         waiting += 2
