@@ -97,6 +97,18 @@ def test_agrees_with_rational_arithmetic(pairs, tests, alpha):
     )
 
 
+def test_long_inputs_agree_with_whole_numbers():
+    rng = np.random.default_rng(0)
+    weights, tests = rng.integers(0, 9, 50_000), rng.integers(0, 30_000, 40_000)
+    places = np.searchsorted(10 * np.cumsum(weights), 9 * (weights.sum() + tests))
+    right = np.where(places < len(weights), places, inf)
+    assert conformal_threshold(np.arange(50_000), 0.1, weights, tests).tolist() == right.tolist()
+
+
+def test_a_weight_of_minus_zero_is_zero():
+    assert conformal_threshold([1, 2, 3], 0.5, [-0.0, 1, 1], [-0.0, 1]).tolist() == [2, 3]
+
+
 def test_a_long_sum_does_not_drift():
     n = 99_999
     assert conformal_threshold(np.arange(1, n + 1), 0.1, np.full(n, 0.1), 0.1) == 90_000

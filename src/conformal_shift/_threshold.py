@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from conformal_shift._checks import Floats, as_level, as_test_weights, as_vector, as_weights
 
 EPSILON = float(np.finfo(np.float64).eps)
+CHUNK = 2**14  # numbers at a time, so that intermediate arrays stay in the cache
 
 
 @overload
@@ -64,11 +65,11 @@ def conformal_threshold(
     weights = as_weights(weights, length=len(scores))
     test_weights = as_test_weights(test_weights)
     order = np.argsort(scores)
-    places = weighted_places(weights[order], level, test_weights.ravel())
-    thresholds = np.full(len(places), np.inf)
-    finite = places < len(scores)
-    thresholds[finite] = scores[order[places[finite]]]
-    return thresholds.reshape(test_weights.shape)[()]
+    places = weighted_places(weights.take(order), level, test_weights.ravel())
+    first, last = places.min(initial=len(scores)), places.max(initial=0)
+    places -= first
+    candidates = np.append(scores[order[first : last + 1]], np.inf)
+    return candidates.take(places).reshape(test_weights.shape)[()]
 
 
 def weighted_places(weights: Floats, level: Fraction, test_weights: Floats) -> NDArray[np.intp]:
@@ -77,25 +78,47 @@ def weighted_places(weights: Floats, level: Fraction, test_weights: Floats) -> N
         return np.zeros(len(test_weights), np.intp)
     exponent = np.frexp(weights.max())[1]  # scaling by a power of two is exact
     with np.errstate(over="ignore", under="ignore"):
-        cumulative, sum_error = _accurate_cumsum(np.ldexp(weights, -exponent))
-        needed = float(level) * (cumulative[-1] + np.ldexp(test_weights, -exponent))
-        least = needed * (1 - 8 * EPSILON) - 2 * sum_error
-        most = needed * (1 + 8 * EPSILON) + 2 * sum_error
-    # Test weights are mostly small beside the total, so their places lie in a short stretch.
-    start, stop = np.searchsorted(cumulative, [least.min(), least.max()])
-    places = start + np.searchsorted(cumulative[start:stop], least)
-    too_close = (places < len(weights)) & (cumulative.take(places, mode="clip") < most)
+        cumulative, sum_error = _accurate_cumsum(weights, exponent)
+        places, too_close = np.empty(len(test_weights), np.intp), np.empty(len(test_weights), bool)
+        for chunk in _chunks(len(test_weights)):
+            needed = float(level) * (cumulative[-1] + np.ldexp(test_weights[chunk], -exponent))
+            places[chunk], too_close[chunk] = _float_places(cumulative, sum_error, needed)
     if too_close.any():
         distinct, back = np.unique(test_weights[too_close], return_inverse=True)
         places[too_close] = _exact_places(weights, level, distinct)[back]
     return places
 
 
-def _accurate_cumsum(weights: Floats) -> tuple[Floats, float]:
-    """Running sums of weights below 1, and a bound on their error beyond one rounding."""
+def _float_places(
+    cumulative: Floats, sum_error: float, needed: Floats
+) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """The places, and which of them rounding could have moved."""
+    least = needed * (1 - 8 * EPSILON) - 2 * sum_error
+    most = needed * (1 + 8 * EPSILON) + 2 * sum_error
+    # Test weights are mostly small beside the total, so their places lie in a short stretch.
+    start, stop = np.searchsorted(cumulative, [least.min(), least.max()])
+    # Beside sums that are not negative, floats' bits keep their order, and compare faster.
+    places = start + np.searchsorted(cumulative[start:stop].view(np.int64), least.view(np.int64))
+    return places, (places < len(cumulative)) & (cumulative.take(places, mode="clip") < most)
+
+
+def _accurate_cumsum(weights: Floats, exponent: int) -> tuple[Floats, float]:
+    """Running sums of weights / 2^exponent, each below 1, and their error beyond one rounding."""
     grid = 2.0 ** (len(weights).bit_length() - 53)
-    coarse = np.floor(weights / grid) * grid  # multiples of the grid add up without rounding
-    return np.cumsum(coarse) + np.cumsum(weights - coarse), len(weights) ** 2 * grid * EPSILON
+    sums, carry = np.empty(len(weights)), 0j
+    for chunk in _chunks(len(weights)):
+        scaled = np.ldexp(weights[chunk], -exponent)
+        parts = np.empty(len(scaled), complex)  # so that one pass makes both sums
+        parts.real = np.floor(scaled / grid) * grid  # multiples of the grid add up exactly
+        parts.imag = scaled - parts.real
+        parts[0] += carry
+        carry = np.cumsum(parts, out=parts)[-1]
+        sums[chunk] = parts.real + parts.imag
+    return sums, len(weights) ** 2 * grid * EPSILON
+
+
+def _chunks(length: int) -> list[slice]:
+    return [slice(start, start + CHUNK) for start in range(0, length, CHUNK)]
 
 
 def _exact_places(weights: Floats, level: Fraction, test_weights: Floats) -> NDArray[np.intp]:
