@@ -25,8 +25,8 @@ METHODS = {
 GOALS = {("ACI", "stepped"): 200, ("ACI", "whole array"): 2000, ("MVP", "whole array"): 1000}
 
 
-def peer_seconds() -> float:
-    """A round of MAPIE: move the level, which computes the interval, and slide the window.
+def peer_seconds(ask: bool) -> float:
+    """A round of MAPIE: ask for the interval, move the level, and slide the window.
 
     Its model predicts 0, so it costs next to nothing and the scores are the stream itself.
     """
@@ -36,6 +36,8 @@ def peer_seconds() -> float:
 
     def play() -> None:
         for y in STREAM[:PEER_ROUNDS, None]:
+            if ask:
+                peer.predict(X[:1], confidence_level=1 - ALPHA, allow_infinite_bounds=True)
             peer.adapt_conformal_inference(X[:1], y, gamma=GAMMA, confidence_level=1 - ALPHA)
             peer.update(X[:1], y)
 
@@ -74,9 +76,12 @@ def peak_kibibytes(name: str, rounds: int) -> float:
 
 
 def measure() -> list[Row]:
-    peer = peer_seconds()
+    peer, unasked = peer_seconds(ask=True), peer_seconds(ask=False)
     short = {(name, path): seconds_a_round(path, name, SHORT) for name in METHODS for path in PATHS}
-    rows = [Row("MAPIE's ACI, a round", f"{1e6 * peer:.0f} µs")]
+    rows = [
+        Row("MAPIE's ACI, a round", f"{1e6 * peer:.0f} µs"),
+        Row("The same, never asked for its interval", f"{1e6 * unasked:.0f} µs"),
+    ]
     for (name, path), ours in short.items():
         goal = f"at least {GOALS[name, path]}" if (name, path) in GOALS else ""
         rows.append(Row(f"{name}, {path}, a round", f"{1e6 * ours:.2f} µs"))

@@ -75,11 +75,15 @@ class ACI(Method):
         self.initial_alpha = as_number(first, "initial_alpha", 1)
         self.fixed, self.momentum = bool(fixed), as_number(momentum, "momentum", 1)
         self.quantile, self._interpolate = as_quantile(quantile), quantile == "interpolated"
-        self._calibrate(scores)
         self._choose_units()
+        self._calibrate(scores)
 
     def _calibrate(self, scores: ArrayLike) -> None:
         self._window = Window(None if self.fixed else self.window, scores)
+        self._look_ahead()
+
+    def _look_ahead(self) -> None:
+        self._threshold = self._window.threshold(self._state[0], self._scale, self._interpolate)
 
     def _choose_units(self) -> None:
         """Hold the level as a whole number of units, or in plain floats as the authors do."""
@@ -107,15 +111,16 @@ class ACI(Method):
 
     def threshold(self) -> float:
         """The coming round's threshold. Asking changes nothing."""
-        return self._window.threshold(self._state[0], self._scale, self._interpolate)
+        return self._threshold
 
     def update(self, score: float) -> None:
         """End the round with its true score."""
         score = as_score(score)
-        missed = bool(score > self.threshold())
+        missed = score > self._threshold
         self._state = _kernels.aci_step(self._state, missed, self._rule)
         if not self.fixed:
             self._window.push(score)
+        self._look_ahead()
         self.rounds += 1
         self.misses += missed
 
@@ -131,6 +136,7 @@ class ACI(Method):
         thresholds, state = _kernels.aci_rounds(*window, scores, state, rule, *options)
         self._set_state(*state)
         self._window.seen += added
+        self._look_ahead()
         self.rounds += len(scores)
         self.misses += int(np.count_nonzero(scores > thresholds))
         return thresholds

@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 from conformal_shift._checks import Floats, as_vector
 
 Quantile = Literal["conformal", "interpolated"]
+_NUMBER = (float, Real)  # the first is far quicker to check
 
 
 def as_score(score: Any) -> float:
     # An infinite score would escape the empty set or the whole line, on which the bound rests.
-    if not (isinstance(score, float | Real) and isfinite(score)):
+    if not (isinstance(score, _NUMBER) and isfinite(score)):
         raise ValueError(f"score must be a finite number, not {score!r}")
     return float(score)
 

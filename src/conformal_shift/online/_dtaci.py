@@ -91,7 +91,7 @@ class DtACI(Method):
         self.misses += bool(score > self.threshold())
         self.rounds += 1
         if window.seen:
-            beta = _kernels.beta(window.values, window.tree, len(window), score, *self._units)
+            beta = _kernels.beta(window.values, window.turns, len(window), score, *self._units)
             self._experts.run(np.array([beta]))
         window.push(score)
 
