@@ -158,7 +158,8 @@ def _gini_gain(forest: Forest, left: int, left_ones: int, copies: int, ones: int
     right = copies - left
     allowed = min(left, right) >= forest.min_leaf
     gain = float(left_ones * copies - ones * left) ** 2 / max(left * right, 1)
-    return np.float64(gain * allowed + (allowed - 1)).view(np.int64)  # a branch would be slower
+    signed = gain * allowed + (allowed - 1)  # a branch here would be mispredicted
+    return types.int64(np.float64(signed).view(np.int64))
 
 
 @njit(cache=True, _nrt=True)
