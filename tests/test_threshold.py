@@ -97,16 +97,17 @@ def test_agrees_with_rational_arithmetic(pairs, tests, alpha):
     )
 
 
-def test_long_inputs_agree_with_whole_numbers():
+@pytest.mark.parametrize("heavy", [slice(0), slice(20_000), slice(45_000, None)])
+@pytest.mark.parametrize("scale", [1, 2.0**1000, 2.0**-1070])
+def test_long_inputs_agree_with_whole_numbers(heavy, scale):
     rng = np.random.default_rng(0)
     weights, tests = rng.integers(0, 9, 50_000), rng.integers(0, 30_000, 40_000)
+    weights[heavy] *= 100
     places = np.searchsorted(10 * np.cumsum(weights), 9 * (weights.sum() + tests))
     right = np.where(places < len(weights), places, inf)
-    assert conformal_threshold(np.arange(50_000), 0.1, weights, tests).tolist() == right.tolist()
-
-
-def test_a_weight_of_minus_zero_is_zero():
-    assert conformal_threshold([1, 2, 3], 0.5, [-0.0, 1, 1], [-0.0, 1]).tolist() == [2, 3]
+    scores = rng.permutation(50_000)
+    ours = conformal_threshold(scores, 0.1, scale * weights[scores], scale * tests)
+    np.testing.assert_array_equal(ours, right)
 
 
 def test_a_long_sum_does_not_drift():

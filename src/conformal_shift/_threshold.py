@@ -64,12 +64,23 @@ def conformal_threshold(
         raise ValueError("weights and test_weights go together: give both or neither")
     weights = as_weights(weights, length=len(scores))
     test_weights = as_test_weights(test_weights)
-    order = np.argsort(scores)
+    order = _order_that_matters(scores, weights, float(level))
     places = weighted_places(weights.take(order), level, test_weights.ravel())
     first, last = places.min(initial=len(scores)), places.max(initial=0)
     places -= first
     candidates = np.append(scores[order[first : last + 1]], np.inf)
     return candidates.take(places).reshape(test_weights.shape)[()]
+
+
+def _order_that_matters(scores: Floats, weights: Floats, level: float) -> NDArray[np.intp]:
+    """An argsort, but the low scores stay unsorted if they weigh too little to hold a threshold."""
+    if len(scores) > CHUNK:
+        is_low = scores < np.quantile(scores[::64], 0.9 * level, method="lower")
+        shares = weights / weights.max()
+        if shares @ is_low < 0.99 * level * shares.sum():
+            low, high = np.flatnonzero(is_low), np.flatnonzero(~is_low)
+            return np.concatenate([low, high[np.argsort(scores[high])]])
+    return np.argsort(scores)
 
 
 def weighted_places(weights: Floats, level: Fraction, test_weights: Floats) -> NDArray[np.intp]:
@@ -97,8 +108,7 @@ def _float_places(
     most = needed * (1 + 8 * EPSILON) + 2 * sum_error
     # Test weights are mostly small beside the total, so their places lie in a short stretch.
     start, stop = np.searchsorted(cumulative, [least.min(), least.max()])
-    # Beside sums that are not negative, floats' bits keep their order, and compare faster.
-    places = start + np.searchsorted(cumulative[start:stop].view(np.int64), least.view(np.int64))
+    places = start + np.searchsorted(cumulative[start:stop], least)
     return places, (places < len(cumulative)) & (cumulative.take(places, mode="clip") < most)
 
 

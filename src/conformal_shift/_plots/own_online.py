@@ -56,6 +56,6 @@ def _errors(axes: Axes, rows: pd.DataFrame) -> None:
     if infinite.any():
         times, at_top = rows["time"][infinite], axes.get_xaxis_transform()
         heights = np.full(len(times), 0.98)
-        look = {"c": style.PURPLE, "transform": at_top, "clip_on": False}
-        axes.plot(times, heights, "^", label="Infinite interval", **look)
+        (marks,) = axes.plot(times, heights, "^", label="Infinite interval", transform=at_top)
+        marks.set(color=style.PURPLE, clip_on=False)
     axes.set(title="Errors and intervals", ylabel="Absolute error", ylim=(0, None))
