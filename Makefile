@@ -18,7 +18,7 @@ lint: .venv/dev.installed
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 	$(BIN)/python docs/refresh.py --check
-	$(BIN)/mkdocs build --strict --quiet
+	$(BIN)/mkdocs build --strict
 
 notebooks: .venv/test.installed
 	$(BIN)/jupytext --to ipynb --set-kernel python3 --execute notebooks/*.py notebooks/solutions/*.py

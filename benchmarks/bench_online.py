@@ -15,6 +15,7 @@ from conformal_shift.online import ACI, MVP, DtACI
 
 ALPHA, GAMMA, WINDOW = 0.1, 0.005, 1250
 PEER_ROUNDS, SHORT, LONG, CHUNK = 500, 10**5, 10**6, 10**4
+TURNS = 5
 
 FIRST, STREAM = np.split(np.random.default_rng(0).beta(2, 5, WINDOW + LONG), [WINDOW])
 METHODS = {
@@ -76,8 +77,12 @@ def peak_kibibytes(name: str, rounds: int) -> float:
 
 
 def measure() -> list[Row]:
-    peer, unasked = peer_seconds(ask=True), peer_seconds(ask=False)
-    short = {(name, path): seconds_a_round(path, name, SHORT) for name in METHODS for path in PATHS}
+    sides = {ask: partial(peer_seconds, ask) for ask in (True, False)}
+    sides |= {(n, p): partial(seconds_a_round, p, n, SHORT) for n in METHODS for p in PATHS}
+    # In turns, so that a slow spell of the machine cannot fall on one side alone.
+    turns = [{side: timed() for side, timed in sides.items()} for _ in range(TURNS)]
+    short = {side: min(turn[side] for turn in turns) for side in sides}
+    peer, unasked = short.pop(True), short.pop(False)
     rows = [
         Row("MAPIE's ACI, a round", f"{1e6 * peer:.0f} µs"),
         Row("The same, never asked for its interval", f"{1e6 * unasked:.0f} µs"),

@@ -27,7 +27,11 @@ class DtACI(Method):
     paper's own grid, the default here, does not have.
 
     Args:
-        alpha, window, initial_alpha, scores, quantile: As for `ACI`.
+        alpha: As for `ACI`.
+        window: As for `ACI`.
+        initial_alpha: As for `ACI`.
+        scores: As for `ACI`.
+        quantile: As for `ACI`.
         gammas: The experts' step sizes.
         horizon: The length I of the stretches to do well on. It sets sigma = 1 / (2 I).
         eta: The weights' learning rate; None takes the paper's formula, about 2.72 by default.

@@ -134,7 +134,9 @@ class AdaptiveConformalRegressor(Refitting):
         estimator: Any regressor or pipeline. X is an array of numbers, or a DataFrame of numbers
             and text, with no missing values. It must fit any half of the rows and predict the
             other, so an encoder should ignore categories that it has not seen.
-        alpha, gamma, initial_alpha: As for `ACI`.
+        alpha: As for `ACI`.
+        gamma: As for `ACI`.
+        initial_alpha: As for `ACI`.
         start: t1, the first round that is predicted.
         refit_every: Rounds from one split and fit to the next. The level moves every round.
         seed: The seed of the splits, and of every random_state that the estimator leaves unset.

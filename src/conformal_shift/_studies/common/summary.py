@@ -43,11 +43,14 @@ def summarise(trials: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
         name for name in trials.select_dtypes(["number", "bool"]) if name not in ("trial", *by)
     ]
     rows = []
-    for key, group in trials.groupby(list(by), sort=False, observed=True, dropna=False):
+    # Iterating over the groups themselves would copy the whole table.
+    numbers = trials.groupby(list(by), sort=False, observed=True, dropna=False).ngroup()
+    for number in range(numbers.nunique()):
+        group = trials[numbers == number]
+        key = {name: group[name].iloc[0] for name in by}
         for metric in metrics:
-            x = group[metric].dropna().to_numpy(dtype=float)
-            if len(x):
-                rows.append({**dict(zip(by, key, strict=True)), "metric": metric, **_statistics(x)})
+            if len(x := group[metric].dropna().to_numpy(dtype=float)):
+                rows.append({**key, "metric": metric, **_statistics(x)})
     return pd.DataFrame(rows)
 
 
