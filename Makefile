@@ -21,7 +21,8 @@ lint: .venv/dev.installed
 	$(BIN)/mkdocs build --strict
 
 notebooks: .venv/test.installed
-	$(BIN)/jupytext --to ipynb --set-kernel python3 --execute notebooks/*.py notebooks/solutions/*.py
+	$(BIN)/jupytext --to ipynb --set-kernel python3 notebooks/*.py notebooks/solutions/*.py
+	$(BIN)/jupyter execute --inplace notebooks/*.ipynb notebooks/solutions/*.ipynb
 
 docs: .venv/dev.installed
 	$(BIN)/python docs/refresh.py $(ARGS)

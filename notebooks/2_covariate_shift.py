@@ -47,7 +47,8 @@ for _ in range(300):
     train, calibration, (X_target, y_target) = draw(300, 0), draw(300, 0), draw(1000, 1)
     for name, ratio in ratios.items():
         model = WeightedConformalRegressor(LinearRegression(), alpha=0.1, density_ratio=ratio)
-        model.fit(*train).conformalize(*calibration, X_target=X_target)
+        unlabelled = X_target if isinstance(ratio, ClassifierRatio) else None
+        model.fit(*train).conformalize(*calibration, X_target=unlabelled)
         lower, upper = model.predict_interval(X_target).T
         coverages[name].append(np.mean((lower <= y_target) & (y_target <= upper)))
 

@@ -11,11 +11,12 @@ each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path
 
 
 @each_notebook
-def test_a_notebook_runs_and_draws(path, tmp_path):
+def test_a_notebook_runs_and_draws_with_no_warning(path, tmp_path):
     notebook = jupytext.read(path)
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert not [output.text for output in outputs if output.get("name") == "stderr"]
     assert "conformal_shift._" not in path.read_text()
 
 
