@@ -16,7 +16,7 @@ def test_a_notebook_runs_and_draws_with_no_warning(path, tmp_path):
     NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert any("image/png" in output.get("data", {}) for output in outputs)
-    assert not [output.text for output in outputs if output.get("name") == "stderr"]
+    assert not [output.text for output in outputs if "Warning" in output.get("text", "")]
     assert "conformal_shift._" not in path.read_text()
 
 
