@@ -8,40 +8,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from conformal_shift._classifier import (
-        WeightedConformalClassifier as WeightedConformalClassifier,
-    )
-    from conformal_shift._clusters import (
-        cluster_weights as cluster_weights,
-        group_probabilities as group_probabilities,
-        group_threshold as group_threshold,
-    )
-    from conformal_shift._diagnostics import (
-        Diagnostics as Diagnostics,
-        diagnose_weights as diagnose_weights,
-    )
+    from conformal_shift._classifier import WeightedConformalClassifier
+    from conformal_shift._clusters import cluster_weights, group_probabilities, group_threshold
+    from conformal_shift._diagnostics import Diagnostics, diagnose_weights
     from conformal_shift._exchangeable import (
-        exchangeable_probabilities as exchangeable_probabilities,
-        exchangeable_set as exchangeable_set,
-        exchangeable_threshold as exchangeable_threshold,
+        exchangeable_probabilities,
+        exchangeable_set,
+        exchangeable_threshold,
     )
-    from conformal_shift._full import FullConformalRegressor as FullConformalRegressor
-    from conformal_shift._label_shift import (
-        LabelShiftConformalClassifier as LabelShiftConformalClassifier,
-    )
-    from conformal_shift._pac import PACClassifier as PACClassifier, PACRegressor as PACRegressor
-    from conformal_shift._pac_threshold import pac_threshold as pac_threshold
-    from conformal_shift._ratio import (
-        ClassifierRatio as ClassifierRatio,
-        ForestRatio as ForestRatio,
-    )
-    from conformal_shift._regressor import WeightedConformalRegressor as WeightedConformalRegressor
-    from conformal_shift._scores import (
-        AbsoluteResidual as AbsoluteResidual,
-        NormalizedResidual as NormalizedResidual,
-        QuantileScore as QuantileScore,
-    )
-    from conformal_shift._threshold import conformal_threshold as conformal_threshold
+    from conformal_shift._full import FullConformalRegressor
+    from conformal_shift._label_shift import LabelShiftConformalClassifier
+    from conformal_shift._pac import PACClassifier, PACRegressor
+    from conformal_shift._pac_threshold import pac_threshold
+    from conformal_shift._ratio import ClassifierRatio, ForestRatio
+    from conformal_shift._regressor import WeightedConformalRegressor
+    from conformal_shift._scores import AbsoluteResidual, NormalizedResidual, QuantileScore
+    from conformal_shift._threshold import conformal_threshold
 
 _HOMES = {
     "WeightedConformalClassifier": "_classifier",
@@ -66,7 +48,30 @@ _HOMES = {
     "QuantileScore": "_scores",
     "conformal_threshold": "_threshold",
 }
-__all__ = list(_HOMES)
+# Written out, because the manual and type checkers read it without running it.
+__all__ = [
+    "AbsoluteResidual",
+    "ClassifierRatio",
+    "Diagnostics",
+    "ForestRatio",
+    "FullConformalRegressor",
+    "LabelShiftConformalClassifier",
+    "NormalizedResidual",
+    "PACClassifier",
+    "PACRegressor",
+    "QuantileScore",
+    "WeightedConformalClassifier",
+    "WeightedConformalRegressor",
+    "cluster_weights",
+    "conformal_threshold",
+    "diagnose_weights",
+    "exchangeable_probabilities",
+    "exchangeable_set",
+    "exchangeable_threshold",
+    "group_probabilities",
+    "group_threshold",
+    "pac_threshold",
+]
 
 
 def __getattr__(name: str) -> Any:
