@@ -6,6 +6,7 @@ from own import rows
 from running import Project
 
 from conformal_shift._own.experiment import experiment_table
+from conformal_shift._plots.airfoil import tilt
 
 
 @pytest.fixture(scope="module")
@@ -67,3 +68,10 @@ def test_a_user_s_table_gives_airfoil_s_trials_table(project, tmp_path):
 
 def test_the_target_asks_for_its_config(project):
     assert "config key experiment: missing" in project.run("experiment", fails=True)
+
+
+def test_a_column_of_few_values_is_drawn_as_shares():
+    shown = {"sample": ["test"] * 4 + ["shift"] * 4, "value": [1, 1, 2, 2, 1, 1, 1, 2]}
+    bottom = tilt(pd.DataFrame(shown).assign(feature="sex", response=0.0), "y", {}).axes[1]
+    assert [bar.get_height() for bar in bottom.patches] == [0.5, 0.5, 0.75, 0.25]
+    assert not bottom.lines

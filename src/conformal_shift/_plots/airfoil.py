@@ -26,6 +26,7 @@ PANELS = {
     "Estimated weights": ["shift_logistic", "shift_forest"],
 }
 NO_SHIFT = ["no_shift", "no_shift_logistic", "no_shift_forest"]
+FEW_VALUES = 5  # a smooth density would put mass between them
 
 
 def coverage(trials: pd.DataFrame, alpha: float) -> Figure:
@@ -69,17 +70,21 @@ def infinite(trials: pd.DataFrame) -> Figure:
 def tilt(rows: pd.DataFrame, response: str, transforms: Mapping[str, str]) -> Figure:
     features = rows["feature"].unique()
     figure, axes = style.panels(2, len(features), 4.6, sharex="col")
-    samples = {"test": ("Test", style.SKY, "."), "shift": ("Shift", style.VERMILION, "^")}
+    samples = {"test": ("Test", style.SKY, ".", -1), "shift": ("Shift", style.VERMILION, "^", 1)}
     for (top, bottom), feature in zip(axes.T, features, strict=True):
         own = rows[rows["feature"] == feature]
-        grid = np.linspace(own["value"].min(), own["value"].max(), 200)
-        for sample, (label, colour, marker) in samples.items():
+        values = np.unique(own["value"])
+        grid = np.linspace(values[0], values[-1], 200)
+        for sample, (label, colour, marker, side) in samples.items():
             x, y = own.loc[own["sample"] == sample, ["value", "response"]].to_numpy().T
             top.scatter(x, y, s=22, c=colour, marker=marker, linewidths=0, label=label)
-            bottom.plot(grid, _kernel_density(x, grid), color=colour)
+            if len(values) > FEW_VALUES:
+                bottom.plot(grid, _kernel_density(x, grid), color=colour)
+                bottom.set_ylabel("Density")
+            else:
+                _shares(bottom, x, values, colour, side)
         bottom.set(xlabel=_label(feature, transforms), ylim=(0, None))
     axes[0, 0].set_ylabel(_label(response, transforms))
-    axes[1, 0].set_ylabel("Density")
     style.legend_above(figure)
     return figure
 
@@ -87,6 +92,13 @@ def tilt(rows: pd.DataFrame, response: str, transforms: Mapping[str, str]) -> Fi
 def _label(column: str, transforms: Mapping[str, str]) -> str:
     transform = transforms.get(column, "none")
     return column if transform == "none" else f"{transform}({column})"
+
+
+def _shares(axes: Axes, x: np.ndarray, values: np.ndarray, colour: str, side: int) -> None:
+    """A bar for each value, to its left if `side` is -1 and to its right if 1."""
+    width = side * min(np.diff(values), default=1) / 4
+    axes.bar(values, (x[:, None] == values).mean(axis=0), width, align="edge", color=colour)
+    axes.set(xticks=values, ylabel="Share of rows")
 
 
 def _kernel_density(x: np.ndarray, grid: np.ndarray) -> np.ndarray:
