@@ -39,8 +39,8 @@ class Window:
         return self.values, self.turns, self.seen, self.limit
 
     def push(self, score: float) -> None:
-        if self.seen == self._room:
-            self._grow(2 * self._room)
+        if self.seen == self._room:  # asked here, to spare most rounds a call
+            self.with_room(1)
         _kernels.push(self.values, self.turns, self.seen, self.limit, score)
         self.seen += 1
 
