@@ -77,12 +77,15 @@ def peak_kibibytes(name: str, rounds: int) -> float:
 
 
 def measure() -> list[Row]:
-    sides = {ask: partial(peer_seconds, ask) for ask in (True, False)}
+    sides = {
+        ("MAPIE", "asked"): partial(peer_seconds, ask=True),
+        ("MAPIE", "unasked"): partial(peer_seconds, ask=False),
+    }
     sides |= {(n, p): partial(seconds_a_round, p, n, SHORT) for n in METHODS for p in PATHS}
     # In turns, so that a slow spell of the machine cannot fall on one side alone.
     turns = [{side: timed() for side, timed in sides.items()} for _ in range(TURNS)]
     short = {side: min(turn[side] for turn in turns) for side in sides}
-    peer, unasked = short.pop(True), short.pop(False)
+    peer, unasked = short.pop(("MAPIE", "asked")), short.pop(("MAPIE", "unasked"))
     rows = [
         Row("MAPIE's ACI, a round", f"{1e6 * peer:.0f} µs"),
         Row("The same, never asked for its interval", f"{1e6 * unasked:.0f} µs"),
