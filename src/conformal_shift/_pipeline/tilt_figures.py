@@ -36,7 +36,7 @@ def figures_of(study: str, settings: TiltSettings) -> list[Figure]:
             "airfoil:tilt",
             {"rows": f"results/{study}/first_split.csv"},
             "The tilt in the first trial: the response against each tilted feature, and that "
-            "feature's density in the test and the shifted sample.",
+            "feature's distribution in the test and the shifted sample.",
             settings.model_dump(include={"response", "transforms"}),
         ),
         Figure(
