@@ -13,7 +13,7 @@ class CarryProject(BuildHookInterface):
         if version == "editable":
             return
         root, included = Path(self.root), build_data["force_include"]
-        project = run_path(str(root / "src/conformal_shift/_pipeline/project.py"))
+        project = run_path(str(root / "src/conformal_shift/_replication/pipeline/project.py"))
         home = "conformal_shift/_project/" if self.target_name == "wheel" else ""
         if home:
             included |= {str(root / name): home + name for name in project["WORKFLOW"]}

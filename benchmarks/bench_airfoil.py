@@ -9,10 +9,10 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from timing import Row, seconds, snakemake
 
-from conformal_shift._pipeline.log import Cost, read_cost
-from conformal_shift._studies.common import airfoil_data, tilting
-from conformal_shift._studies.common.forest import forest_weights
-from conformal_shift._studies.common.sources import Origin
+from conformal_shift._replication.common import airfoil_data, tilting
+from conformal_shift._replication.common.forest import forest_weights
+from conformal_shift._replication.common.sources import Origin
+from conformal_shift._replication.pipeline.log import Cost, read_cost
 
 FOREST_TRIALS = 8
 SHARD = 1250

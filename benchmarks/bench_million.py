@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 from timing import Row, snakemake
 
-from conformal_shift._pipeline.log import read_cost
+from conformal_shift._replication.pipeline.log import read_cost
 
 SHARD, MILLION = 500, 10**6
 FIGURES = [f"airfoil_{name}" for name in ("coverage", "length", "no_shift", "infinite")]

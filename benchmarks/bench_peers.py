@@ -10,9 +10,9 @@ from sklearn.linear_model import LinearRegression
 from timing import Row
 
 from conformal_shift import ClassifierRatio, WeightedConformalRegressor
-from conformal_shift._intervals import performance
-from conformal_shift._studies.common import airfoil_data, tilting
-from conformal_shift._studies.common.sources import Origin
+from conformal_shift._core.intervals import performance
+from conformal_shift._replication.common import airfoil_data, tilting
+from conformal_shift._replication.common.sources import Origin
 
 TRIALS = 500
 Pair = tuple[np.ndarray, np.ndarray]

@@ -15,13 +15,13 @@ import pyarrow as pa
 from pyarrow.csv import write_csv
 from timing import Row
 
-from conformal_shift._own.options import Options
-from conformal_shift._own.problem import pose
-from conformal_shift._own.reading import read_table
-from conformal_shift._own.solution import solve
-from conformal_shift._own.table import Layout
-from conformal_shift._studies.common import airfoil_data, tilting
-from conformal_shift._studies.common.sources import Origin
+from conformal_shift._auto.options import Options
+from conformal_shift._auto.problem import pose
+from conformal_shift._auto.solution import solve
+from conformal_shift._replication.common import airfoil_data, tilting
+from conformal_shift._replication.common.sources import Origin
+from conformal_shift._tables.reading import read_table
+from conformal_shift._tables.table import Layout
 
 SPLITS = 100
 SIZES = (100_000, 1_000_000)

@@ -8,8 +8,8 @@ from bench_predict import mean_and_error, over_splits
 from sklearn.datasets import load_diabetes, make_friedman1
 from timing import Row
 
-from conformal_shift._studies.common import airfoil_data, tilting
-from conformal_shift._studies.common.sources import Origin
+from conformal_shift._replication.common import airfoil_data, tilting
+from conformal_shift._replication.common.sources import Origin
 
 SPLITS = 20
 CHOICES = [

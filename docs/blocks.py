@@ -10,11 +10,11 @@ import pandas as pd
 import yaml
 from pydantic import BaseModel
 
-from conformal_shift._pages.numbers import plain, with_error
-from conformal_shift._pages.replication import RELATIONS, score
-from conformal_shift._pipeline.config import General
-from conformal_shift._studies.common.claims import VERDICTS, Paper
-from conformal_shift._studies.common.settings import Trials
+from conformal_shift._replication.common.claims import VERDICTS, Paper
+from conformal_shift._replication.common.settings import Trials
+from conformal_shift._replication.pipeline.config import General
+from conformal_shift._replication.report.numbers import plain, with_error
+from conformal_shift._replication.report.page import RELATIONS, score
 
 ROOT = Path(__file__).parents[1]
 DOWNLOADED = ROOT / "docs/downloaded-claims.csv"
@@ -33,7 +33,7 @@ def _claims(folder: Path = ROOT) -> pd.DataFrame:
 def _papers() -> Iterator[tuple[Paper, pd.DataFrame]]:
     claims = _claims()
     for target, its_claims in claims.groupby(claims["study"].str.split("/").str[0], sort=False):
-        yield import_module(f"conformal_shift._studies.{target}.claims").PAPER, its_claims
+        yield import_module(f"conformal_shift._replication.{target}.claims").PAPER, its_claims
 
 
 def airfoil_claims() -> str:

@@ -14,8 +14,8 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def uci_airfoil():
     """The bytes of UCI's file, rebuilt from the rows in the package."""
-    from conformal_shift._studies.common import airfoil_data
-    from conformal_shift._studies.common.sources import Origin
+    from conformal_shift._replication.common import airfoil_data
+    from conformal_shift._replication.common.sources import Origin
 
     table = airfoil_data.load(Origin())
     table["sound"] = table["sound"].map("{:.3f}".format)

@@ -7,46 +7,52 @@ Each loads on first use, so importing the package costs almost nothing.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from conformal_shift._released import keep_old_names
+
 if TYPE_CHECKING:
-    from conformal_shift._classifier import WeightedConformalClassifier
-    from conformal_shift._clusters import cluster_weights, group_probabilities, group_threshold
-    from conformal_shift._diagnostics import Diagnostics, diagnose_weights
-    from conformal_shift._exchangeable import (
+    from conformal_shift._core.clusters import cluster_weights, group_probabilities, group_threshold
+    from conformal_shift._core.exchangeable import (
         exchangeable_probabilities,
         exchangeable_set,
         exchangeable_threshold,
     )
-    from conformal_shift._full import FullConformalRegressor
-    from conformal_shift._label_shift import LabelShiftConformalClassifier
-    from conformal_shift._pac import PACClassifier, PACRegressor
-    from conformal_shift._pac_threshold import pac_threshold
-    from conformal_shift._ratio import ClassifierRatio, ForestRatio
-    from conformal_shift._regressor import WeightedConformalRegressor
-    from conformal_shift._scores import AbsoluteResidual, NormalizedResidual, QuantileScore
-    from conformal_shift._threshold import conformal_threshold
+    from conformal_shift._core.pac_threshold import pac_threshold
+    from conformal_shift._core.threshold import conformal_threshold
+    from conformal_shift._estimators.classifier import WeightedConformalClassifier
+    from conformal_shift._estimators.full import FullConformalRegressor
+    from conformal_shift._estimators.label_shift import LabelShiftConformalClassifier
+    from conformal_shift._estimators.pac import PACClassifier, PACRegressor
+    from conformal_shift._estimators.regressor import WeightedConformalRegressor
+    from conformal_shift._estimators.scores import (
+        AbsoluteResidual,
+        NormalizedResidual,
+        QuantileScore,
+    )
+    from conformal_shift._ratios.density import ClassifierRatio, ForestRatio
+    from conformal_shift._trust.diagnostics import Diagnostics, diagnose_weights
 
 _HOMES = {
-    "WeightedConformalClassifier": "_classifier",
-    "cluster_weights": "_clusters",
-    "group_probabilities": "_clusters",
-    "group_threshold": "_clusters",
-    "Diagnostics": "_diagnostics",
-    "diagnose_weights": "_diagnostics",
-    "exchangeable_probabilities": "_exchangeable",
-    "exchangeable_set": "_exchangeable",
-    "exchangeable_threshold": "_exchangeable",
-    "FullConformalRegressor": "_full",
-    "LabelShiftConformalClassifier": "_label_shift",
-    "PACClassifier": "_pac",
-    "PACRegressor": "_pac",
-    "pac_threshold": "_pac_threshold",
-    "ClassifierRatio": "_ratio",
-    "ForestRatio": "_ratio",
-    "WeightedConformalRegressor": "_regressor",
-    "AbsoluteResidual": "_scores",
-    "NormalizedResidual": "_scores",
-    "QuantileScore": "_scores",
-    "conformal_threshold": "_threshold",
+    "WeightedConformalClassifier": "_estimators.classifier",
+    "cluster_weights": "_core.clusters",
+    "group_probabilities": "_core.clusters",
+    "group_threshold": "_core.clusters",
+    "Diagnostics": "_trust.diagnostics",
+    "diagnose_weights": "_trust.diagnostics",
+    "exchangeable_probabilities": "_core.exchangeable",
+    "exchangeable_set": "_core.exchangeable",
+    "exchangeable_threshold": "_core.exchangeable",
+    "FullConformalRegressor": "_estimators.full",
+    "LabelShiftConformalClassifier": "_estimators.label_shift",
+    "PACClassifier": "_estimators.pac",
+    "PACRegressor": "_estimators.pac",
+    "pac_threshold": "_core.pac_threshold",
+    "ClassifierRatio": "_ratios.density",
+    "ForestRatio": "_ratios.density",
+    "WeightedConformalRegressor": "_estimators.regressor",
+    "AbsoluteResidual": "_estimators.scores",
+    "NormalizedResidual": "_estimators.scores",
+    "QuantileScore": "_estimators.scores",
+    "conformal_threshold": "_core.threshold",
 }
 # Written out, because the manual and type checkers read it without running it.
 __all__ = [
@@ -72,6 +78,8 @@ __all__ = [
     "group_threshold",
     "pac_threshold",
 ]
+
+keep_old_names()
 
 
 def __getattr__(name: str) -> Any:

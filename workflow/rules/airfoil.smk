@@ -1,7 +1,7 @@
 # Tibshirani, Barber, Candès and Ramdas (2019). Unlike other studies, a trial has four steps.
 
-from conformal_shift._pipeline.tilt_figures import figures_of
-from conformal_shift._studies.airfoil.settings import TiltSettings
+from conformal_shift._replication.airfoil.captions import figures_of
+from conformal_shift._replication.airfoil.settings import TiltSettings
 
 TILTED = {"airfoil": section("airfoil", TiltSettings)}
 TILT_STEPS = ["split", "logistic_ratios", "forest_ratios", "conformal"]
@@ -24,7 +24,7 @@ wildcard_constraints:
 rule prepare_table:
     input:
         raw=lambda w: RAW_TABLES[w.study],
-        code=code("_studies.airfoil.prepare", "_pipeline.tables"),
+        code=code("_replication.airfoil.prepare", "_replication.pipeline.tables"),
     output:
         "results/{study}/data.csv",
     log:

@@ -5,11 +5,11 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from conformal_shift._pipeline.code import PACKAGE, code
-from conformal_shift._pipeline.config import Config, ConfigError
-from conformal_shift._pipeline.lock import lock_folder
-from conformal_shift._pipeline.plan import Data, Figure, Study, Target
-from conformal_shift._pipeline.project import STARTED_IN
+from conformal_shift._replication.pipeline.code import PACKAGE, code
+from conformal_shift._replication.pipeline.config import Config, ConfigError
+from conformal_shift._replication.pipeline.lock import lock_folder
+from conformal_shift._replication.pipeline.plan import Data, Figure, Study, Target
+from conformal_shift._replication.pipeline.project import STARTED_IN
 
 ENVIRONMENT = f"{workflow.basedir}/envs/conda.yaml"
 os.environ["CONFORMAL_SHIFT_PACKAGE"] = str(PACKAGE)  # for that environment's post-deploy script
@@ -43,7 +43,7 @@ def section(key, schema):
 
 
 def shard_code(function):
-    return code("_pipeline.shards", f"_studies.{function}")
+    return code("_replication.pipeline.shards", f"_replication.{function}")
 
 
 def named_targets():

@@ -2,7 +2,7 @@
 
 import sys
 
-from conformal_shift._own.experiment_settings import EXAMPLE, ExperimentSettings
+from conformal_shift._replication.airfoil.own_settings import EXAMPLE, ExperimentSettings
 
 EXPERIMENT = section("experiment", ExperimentSettings | None)
 
@@ -24,7 +24,7 @@ if EXPERIMENT:
     rule read_experiment_table:
         input:
             table=OWN_TABLE,
-            code=code("_own.experiment", "_pipeline.tables"),
+            code=code("_replication.airfoil.own_table", "_replication.pipeline.tables"),
         output:
             RAW_TABLES["experiment"],
         log:

@@ -1,6 +1,6 @@
 # Podkopaev and Ramdas (2021).
 
-from conformal_shift._studies.label_shift.settings import WINE, LabelShiftSettings
+from conformal_shift._replication.label_shift.settings import WINE, LabelShiftSettings
 
 sizes = section("label_shift", LabelShiftSettings)
 wine_data = Data("wine", "label_shift.real:load_wine")
@@ -34,27 +34,27 @@ TARGETS.append(
         studies=[toy, randomisation, conditional, wine, digits],
         figures=[
             toy.figure(
-                "label_shift:methods",
+                "label_shift.figures:methods",
                 "Three normal classes under label shift (the paper's Figure 1c): coverage and "
                 "mean set size over repeats.",
             ),
             randomisation.figure(
-                "label_shift:randomisation",
+                "label_shift.figures:randomisation",
                 "Which classes' scores are randomised, for two normal classes without shift (the "
                 "paper's Figure 4).",
             ),
             conditional.figure(
-                "label_shift:conditional",
+                "label_shift.figures:conditional",
                 "Marginal sets, with true weights under shift, against label-conditional sets "
                 "(the paper's Figure 6). The top class is always included.",
             ),
             wine.figure(
-                "label_shift:methods",
+                "label_shift.figures:methods",
                 "White wine under label shift (the paper's Figure 1d). Hard BBSE's box leaves out "
                 "the repeats in which its confusion matrix is singular.",
             ),
             digits.figure(
-                "label_shift:methods",
+                "label_shift.figures:methods",
                 "Our study: scikit-learn's digits, where the classes that are rare in the source "
                 "fill the target.",
             ),

@@ -1,7 +1,7 @@
 # Gibbs and Candès (2021, 2024) and Bastani et al. (2022): ACI, DtACI and MVP.
 
-from conformal_shift._studies.online.settings import ONCE, OnlineSettings
-from conformal_shift._studies.online.stock_files import STOCK_FILES
+from conformal_shift._replication.online.settings import ONCE, OnlineSettings
+from conformal_shift._replication.online.stock_files import STOCK_FILES
 
 online_sizes = section("online", OnlineSettings)
 online_index_data = Data("index_returns", "online.returns:indices")
@@ -81,28 +81,28 @@ TARGETS.append(
         ],
         figures=[
             online_bound.figure(
-                "online_aci:bound",
+                "online.figures_aci:bound",
                 "ACI's miss rate so far within its theorem's envelope, and its level, with gamma "
                 "0.01. The slides' example starts at level 0, here on falling scores. Algorithm 1 "
                 "refits least squares to a drifting stream.",
             ),
             online_index.figure(
-                "online_aci:volatility",
+                "online.figures_aci:volatility",
                 f"Our study, on two stock indices: {online_volatility_caption}",
             ),
             online_stocks.figure(
-                "online_aci:volatility",
+                "online.figures_aci:volatility",
                 f"The four stocks of Gibbs and Candès: {online_volatility_caption}",
             ),
             online_simulation.figure(
-                "online_aci:simulation",
+                "online.figures_aci:simulation",
                 "DtACI's simulation: the distance of a round's true coverage from 0.9, averaged "
                 "over trials and 100 rounds; each trial's mean; and the share of infinite sets. "
                 "Fixed alpha and ACI are our additions.",
             ),
             Figure(
                 "online_mvp",
-                "online_mvp:marginal",
+                "online.figures_mvp:marginal",
                 {
                     "iid": online_iid.trials,
                     "rising": online_sorted.trials,
@@ -112,7 +112,7 @@ TARGETS.append(
                 "infinite, or has the threshold 1 on scores within [0, 1].",
             ),
             online_groups.figure(
-                "online_mvp:groups",
+                "online.figures_mvp:groups",
                 "Twenty overlapping groups: medians over trials, with bars between the quartiles. "
                 "Group 0 has little noise and group 1 has much.",
             ),

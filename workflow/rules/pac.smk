@@ -1,6 +1,6 @@
 # Park, Dobriban, Lee and Bastani (2022).
 
-from conformal_shift._studies.pac.settings import PacSettings
+from conformal_shift._replication.pac.settings import PacSettings
 
 pac = section("pac", PacSettings)
 gaussians = Study("pac/gaussians", pac.gaussians, "pac.gaussians:trial")
@@ -21,19 +21,19 @@ TARGETS.append(
         studies=[gaussians, delta, lengths],
         figures=[
             gaussians.figure(
-                "pac:gaussians",
+                "pac.figures:gaussians",
                 "Two Gaussians at the paper's sizes: target error and set size over calibrations, "
                 "and the share whose error exceeds epsilon. WSCI is weighted split conformal.",
                 epsilon=pac.gaussians.epsilon,
             ),
             delta.figure(
-                "pac:gaussians",
+                "pac.figures:gaussians",
                 "The same with fewer rows and a delta large enough to check: a PAC method may "
                 f"exceed epsilon in a share {pac.delta.delta:g} of calibrations.",
                 epsilon=pac.delta.epsilon,
             ),
             lengths.figure(
-                "pac:airfoil",
+                "pac.figures:airfoil",
                 "Our study: PAC intervals on the airfoil shift with true weights, for three "
                 "calibration sizes. An infinite interval has error 0.",
             ),

@@ -1,6 +1,6 @@
 # The page for reviewers, made from every paper's claims and figures.
 
-from conformal_shift._pipeline.outline import job_logs, outline
+from conformal_shift._replication.pipeline.outline import job_logs, outline
 
 PAPERS = [target for target in TARGETS if target.paper]
 
@@ -10,8 +10,8 @@ rule write_report:
         claims=[[paper.claims, paper.notes] for paper in PAPERS],
         figures=[figure.file("png") for paper in PAPERS for figure in paper.drawn],
         data=sorted({table for paper in PAPERS for table in paper.tables_used}),
-        code=code("_pages.replication", "_pipeline.provenance"),
-        templates=[PACKAGE / f"_pages/templates/{name}.html" for name in ("base", "replication")],
+        code=code("_replication.report.page", "_replication.pipeline.provenance"),
+        templates=[PACKAGE / "_display/base.html", PACKAGE / "_replication/report/page.html"],
     output:
         "results/report.html",
     log:

@@ -9,7 +9,7 @@ for data in {data.name: data for target in TARGETS for data in target.data}.valu
         name:
             f"get_{data.name}_data"
         input:
-            code=code("_pipeline.tables", f"_studies.{data.load}"),
+            code=code("_replication.pipeline.tables", f"_replication.{data.load}"),
             bundled=[PACKAGE / file for file in data.bundled],
         output:
             data.table,
@@ -58,7 +58,7 @@ for study in [study for target in TARGETS for study in target.running]:
             f"gather_{study.slug}"
         input:
             shards=[study.shard(span) for span in study.ranges],
-            code=code("_files"),
+            code=code("_tables.files"),
         output:
             study.trials,
         log:
@@ -78,7 +78,7 @@ for study in [study for target in TARGETS for study in target.running]:
                 f"summarise_{study.slug}"
             input:
                 trials=study.trials,
-                code=code("_pipeline.tables", "_studies.common.summary"),
+                code=code("_replication.pipeline.tables", "_replication.common.summary"),
             output:
                 study.summary,
             log:
@@ -102,7 +102,7 @@ for target in TARGETS:
                 target.checking_rule
             input:
                 trials=[study.trials for study in target.running],
-                code=code("_pipeline.tables", f"_studies.{target.paper}"),
+                code=code("_replication.pipeline.tables", f"_replication.{target.paper}"),
             output:
                 claims=target.claims,
                 notes=target.notes,
@@ -127,7 +127,7 @@ for target in TARGETS:
                 figure.rule
             input:
                 **figure.inputs,
-                code=code("_pipeline.tables", f"_plots.{figure.draw}"),
+                code=code("_replication.pipeline.tables", f"_replication.{figure.draw}"),
             output:
                 png=report(figure.file("png"), "../report/figure.rst", category=target.name),
                 pdf=figure.file("pdf"),

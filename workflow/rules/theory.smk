@@ -1,6 +1,6 @@
 # The rest of the poster of Tibshirani, Barber, Candès and Ramdas (2019).
 
-from conformal_shift._studies.theory.settings import TheorySettings
+from conformal_shift._replication.theory.settings import TheorySettings
 
 theory = section("theory", TheorySettings)
 airfoil = {"raw": AIRFOIL_DATA.table}
@@ -18,28 +18,28 @@ TARGETS.append(
         studies=[lemma, full, clusters, tilt, better],
         figures=[
             lemma.figure(
-                "theory:lemma",
+                "theory.figures:lemma",
                 "The quantile lemma. Top: mean coverage, with two standard errors, on its exact "
                 "value. Bottom: the distribution of coverage over calibration sets, on its exact "
                 "law. Ties only raise coverage.",
             ),
             full.figure(
-                "theory:full",
+                "theory.figures:full",
                 "Full and split conformal with least squares under the airfoil shift. Full "
                 "conformal calibrates on twice the rows. A set counts as the interval around it.",
             ),
             clusters.figure(
-                "theory:clusters",
+                "theory.figures:clusters",
                 "Calibration points from two groups of fixed sizes, and test points from a third "
                 "law: mean coverage with two standard errors, length, and infinite intervals.",
             ),
             tilt.figure(
-                "theory:tilt",
+                "theory.figures:tilt",
                 "Top: the airfoil tilt at other strengths. Bottom: the paper's tilt, weighted by "
                 "a power of the true ratio. Bars show two standard errors.",
             ),
             better.figure(
-                "theory:better",
+                "theory.figures:better",
                 "Our arms beside the paper's two with estimated weights, on the same splits. The "
                 "extra-trees arms use the paper's logistic weights.",
             ),

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from conformal_shift._files import concatenate_tables
-from conformal_shift._pipeline.log import logged
+from conformal_shift._replication.pipeline.log import logged
+from conformal_shift._tables.files import concatenate_tables
 
 with logged(snakemake.log[0]):
     # Running one target keeps the claims of those run here before.

@@ -1,6 +1,6 @@
-from conformal_shift._pipeline import tables
-from conformal_shift._pipeline.log import logged
-from conformal_shift._studies.airfoil.prepare import prepare
+from conformal_shift._replication.airfoil.prepare import prepare
+from conformal_shift._replication.pipeline import tables
+from conformal_shift._replication.pipeline.log import logged
 
 with logged(snakemake.log[0]):
     data = prepare(tables.read(snakemake.input.raw), **dict(snakemake.params.items()))

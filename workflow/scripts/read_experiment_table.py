@@ -1,6 +1,6 @@
-from conformal_shift._own.experiment import experiment_table
-from conformal_shift._pipeline import tables
-from conformal_shift._pipeline.log import logged
+from conformal_shift._replication.airfoil.own_table import experiment_table
+from conformal_shift._replication.pipeline import tables
+from conformal_shift._replication.pipeline.log import logged
 
 with logged(snakemake.log[0]):
     path = next(iter(snakemake.input.table), None)

@@ -1,11 +1,11 @@
-from conformal_shift._pipeline.code import resolve
-from conformal_shift._pipeline.log import logged
-from conformal_shift._pipeline.shards import run_shard
+from conformal_shift._replication.pipeline.code import resolve
+from conformal_shift._replication.pipeline.log import logged
+from conformal_shift._replication.pipeline.shards import run_shard
 
 with logged(snakemake.log[0]):
     params = snakemake.params
     run_shard(
-        resolve(f"_studies.{params.trial}"),
+        resolve(f"_replication.{params.trial}"),
         params.seed,
         params.study,
         params.span,

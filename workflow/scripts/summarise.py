@@ -1,6 +1,6 @@
-from conformal_shift._pipeline import tables
-from conformal_shift._pipeline.log import logged
-from conformal_shift._studies.common.summary import summarise
+from conformal_shift._replication.common.summary import summarise
+from conformal_shift._replication.pipeline import tables
+from conformal_shift._replication.pipeline.log import logged
 
 with logged(snakemake.log[0]):
     summary = summarise(tables.read(snakemake.input.trials), snakemake.params.by)

@@ -1,7 +1,7 @@
-from conformal_shift._files import replacing
-from conformal_shift._pages.replication import replication_report
-from conformal_shift._pipeline.log import logged
-from conformal_shift._pipeline.provenance import provenance
+from conformal_shift._replication.pipeline.log import logged
+from conformal_shift._replication.pipeline.provenance import provenance
+from conformal_shift._replication.report.page import replication_report
+from conformal_shift._tables.files import replacing
 
 with logged(snakemake.log[0]), replacing(snakemake.output[0]) as page:
     params = snakemake.params

@@ -15,8 +15,8 @@ def compare(folder: Path, against: Path | None) -> None:
 
     The exit status is 1 if a verdict is reversed or a value moved beyond Monte Carlo error.
     """
-    from conformal_shift._pipeline.comparison import compare_runs
-    from conformal_shift._pipeline.project import committed_results, results_in
+    from conformal_shift._replication.pipeline.comparison import compare_runs
+    from conformal_shift._replication.pipeline.project import committed_results, results_in
 
     earlier = committed_results() if against is None else results_in(against)
     lines, agree = compare_runs(results_in(folder), earlier)

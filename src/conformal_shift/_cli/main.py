@@ -4,8 +4,8 @@ import click
 
 from conformal_shift._cli.compare import compare
 from conformal_shift._cli.errors import PlainErrors
-from conformal_shift._cli.online import online
-from conformal_shift._cli.predict import predict
+from conformal_shift._cli.online.command import online
+from conformal_shift._cli.predict.command import predict
 from conformal_shift._cli.replicate import replicate
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from conformal_shift._pipeline.project import ROOT, STARTED_IN
+from conformal_shift._replication.pipeline.project import ROOT, STARTED_IN
 
 
 @click.command(context_settings={"ignore_unknown_options": True})

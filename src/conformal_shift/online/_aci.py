@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from conformal_shift._checks import Floats, as_count, as_level
+from conformal_shift._core.checks import Floats, as_count, as_level
 from conformal_shift.online import _kernels
 from conformal_shift.online._arguments import (
     Quantile,

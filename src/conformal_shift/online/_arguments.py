@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from conformal_shift._checks import Floats, as_vector
+from conformal_shift._core.checks import Floats, as_vector
 
 Quantile = Literal["conformal", "interpolated"]
 _NUMBER = (float, Real)  # the first is far quicker to check

@@ -6,7 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from conformal_shift._checks import Floats
+from conformal_shift._core.checks import Floats
 
 Mask = NDArray[np.bool_]
 LARGEST_EXPONENT = 600.0  # a long one-sided stream would take sinh past what a float holds

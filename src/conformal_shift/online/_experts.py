@@ -6,7 +6,7 @@ from math import exp, log, sqrt
 import numpy as np
 from numba import njit
 
-from conformal_shift._checks import Floats
+from conformal_shift._core.checks import Floats
 from conformal_shift.online._arguments import common_scale, decimal
 
 GAMMAS = (0.001, 0.002, 0.004, 0.008, 0.016, 0.032, 0.064, 0.128)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from conformal_shift._checks import as_numbers
-from conformal_shift._rows import columns_of, with_columns
+from conformal_shift._core.checks import as_numbers
+from conformal_shift._core.rows import columns_of, with_columns
 
 
 @dataclass

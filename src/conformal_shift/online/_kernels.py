@@ -19,7 +19,7 @@ from numba.core.cgutils import raw_memmove
 from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
-from conformal_shift._checks import Floats
+from conformal_shift._core.checks import Floats
 
 Turns = NDArray[np.int64]
 RING, SORTED = 0, 1

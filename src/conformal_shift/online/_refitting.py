@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 
-from conformal_shift._checks import Floats, as_count, as_vector
-from conformal_shift._intervals import between
-from conformal_shift._scores import predictions
+from conformal_shift._core.checks import Floats, as_count, as_vector
+from conformal_shift._core.intervals import between
+from conformal_shift._estimators.scores import predictions
 from conformal_shift.online._aci import ACI
 from conformal_shift.online._history import History, plain
 from conformal_shift.online._state import Method

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from conformal_shift._checks import as_numbers
+from conformal_shift._core.checks import as_numbers
 
 
 def rescale(scores: ArrayLike) -> Any:

@@ -10,7 +10,7 @@ from math import nan
 from pathlib import Path
 from typing import Any
 
-from conformal_shift._files import replacing
+from conformal_shift._tables.files import replacing
 
 FORMAT, VERSION = "conformal-shift online state", 1
 UPGRADE = "upgrade conformal-shift"

@@ -6,7 +6,7 @@ from math import ceil, inf
 import numpy as np
 from numpy.typing import ArrayLike
 
-from conformal_shift._checks import Floats
+from conformal_shift._core.checks import Floats
 from conformal_shift.online import _kernels
 from conformal_shift.online._arguments import as_scores
 from conformal_shift.online._kernels import BLOCK, RING

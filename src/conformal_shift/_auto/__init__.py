@@ -1,0 +1,1 @@
+"""Choosing a model, a score and a ratio."""

@@ -1,0 +1,1 @@
+"""`conformal-shift online`: its options, files and page."""

@@ -1,0 +1,1 @@
+"""`conformal-shift predict`: its options, files and page."""

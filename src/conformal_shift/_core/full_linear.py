@@ -1,0 +1,88 @@
+"""Exact full conformal sets for least squares and ridge.
+
+Add the row (x, y) and refit. With t its own residual, y = prediction + (1 + h) t, and row i's
+residual is e_i - g_i t, where e_i is its residual before and g_i, h are entries of the hat matrix.
+So each row's score is at least the new row's on one or two intervals of t, and a sweep adds them.
+"""
+
+from fractions import Fraction
+from math import floor
+
+import numpy as np
+
+from conformal_shift._core.checks import Floats
+from conformal_shift._core.threshold import whole_numbers
+
+EVERYTHING = np.array([[-np.inf, np.inf]])
+NEGLIGIBLE = 1e-11  # beside 1, the size of what only rounding left
+
+
+class LinearFit:
+    """Ridge with an unpenalised intercept, kept as a singular value decomposition."""
+
+    def __init__(self, X: Floats, y: Floats, penalty: float, intercept: bool) -> None:
+        self.penalty, self.share = penalty, intercept / len(y)
+        self.centre, self.level = X.mean(axis=0) * intercept, y.mean() * intercept
+        # Least squares does not depend on the columns' scales, so rank can be judged at scale 1.
+        self.scale = np.ones(X.shape[1]) if penalty else np.abs(X).max(axis=0)
+        self.scale[self.scale == 0] = 1
+        U, d, Vt = np.linalg.svd((X - self.centre) / self.scale, full_matrices=False)
+        kept = d > (0 if penalty else NEGLIGIBLE * np.sqrt(len(y)))
+        self.rows, self.axes, self.shrink = (
+            U[:, kept] * d[kept],
+            Vt[kept],
+            1 / (d[kept] ** 2 + penalty),
+        )
+        self.coefficients = self.shrink * (self.rows.T @ (y - self.level))
+        self.residuals = y - self.level - self.rows @ self.coefficients
+
+    def conformal_set(
+        self, x: Floats, weights: Floats, test_weight: float, alpha: Fraction
+    ) -> Floats:
+        centred = (x - self.centre) / self.scale
+        z = self.axes @ centred
+        outside = np.linalg.norm(centred - z @ self.axes)
+        if not self.penalty and outside > np.sqrt(NEGLIGIBLE) * (1 + np.linalg.norm(centred)):
+            return EVERYTHING.copy()  # a new direction: the refit passes through any y
+        h = self.share + z @ (self.shrink * z) + (outside**2 / self.penalty if self.penalty else 0)
+        g = self.share + self.rows @ (self.shrink * z)
+        t = accepted_residuals(self.residuals, g, weights, test_weight, alpha)
+        return self.level + z @ self.coefficients + (1 + h) * t
+
+
+def accepted_residuals(
+    e: Floats, g: Floats, weights: Floats, test_weight: float, alpha: Fraction
+) -> Floats:
+    """The t where the rows that score at least |t|, the new one included, weigh over alpha."""
+    if test_weight == np.inf:
+        return EVERYTHING
+    *masses, own = whole_numbers(np.append(weights, test_weight))
+    needed = floor(alpha * (sum(masses) + own)) - own
+    if needed < 0:
+        return EVERYTHING
+    rows, starts, ends = _where_rows_score_higher(e, g)
+    mass = np.array(masses, dtype=object)[rows]
+    places = np.concatenate([starts, ends])
+    order = np.argsort(places, kind="stable")  # starts come before ends: intervals are closed
+    inside = np.cumsum(np.concatenate([mass, -mass])[order]) > needed
+    return places[order][np.diff(inside, prepend=False)].reshape(-1, 2)
+
+
+def _where_rows_score_higher(e: Floats, g: Floats) -> tuple[np.ndarray, Floats, Floats]:
+    """The closed intervals on which |e_i - g_i t| >= |t|, as (i, start, end)."""
+    e, g = np.where(g < 0, -e, e), np.abs(g)
+    g[np.abs(g - 1) < NEGLIGIBLE] = 1
+    with np.errstate(divide="ignore", invalid="ignore"):
+        roots = np.array([e / (g + 1), np.where(g == 1, np.copysign(np.inf, -e), e / (g - 1))])
+    low, high = roots.min(axis=0), roots.max(axis=0)
+    always = (e == 0) & (g >= 1)
+    low[always], high[always] = -np.inf, np.inf
+    # A row with g > 1 outruns |t|, and so scores higher outside its roots, not between them.
+    outer = (g > 1) & ~always
+    between, twice = np.flatnonzero(~outer), np.flatnonzero(outer)
+    far = np.full(len(twice), np.inf)
+    return (
+        np.concatenate([between, twice, twice]),
+        np.concatenate([low[between], -far, high[twice]]),
+        np.concatenate([high[between], low[twice], far]),
+    )

@@ -1,0 +1,1 @@
+"""The one look of the clients' figures and pages."""

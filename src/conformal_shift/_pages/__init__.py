@@ -1,1 +1,0 @@
-"""Self-contained pages that read offline, in one style."""

@@ -1,1 +1,0 @@
-"""Tidy tables to figures, in one style."""

@@ -1,0 +1,58 @@
+"""MVP beside weighted conformal on the airfoil shift, with the same model and test rows.
+
+MVP warms up on labelled rows of the shifted law. Weighted conformal calibrates on unshifted rows,
+and is given the true weights.
+"""
+
+from collections.abc import Iterator
+from math import log, sqrt
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from conformal_shift._core.checks import Floats
+from conformal_shift._core.threshold import conformal_threshold
+from conformal_shift._replication.common import least_squares
+from conformal_shift._replication.common.streams import Streams
+from conformal_shift._replication.common.tilting import Rows, airfoil_arrays
+from conformal_shift._replication.online.outcomes import Outcomes, of_mvp, of_thresholds
+from conformal_shift.online import MVP
+
+ALPHA, QUARTER, SHIFTED_TEST_ROWS, SCALE = 0.1, 376, 188, 120
+
+
+def trial(streams: Streams, raw: pd.DataFrame) -> Iterator[dict[str, Any]]:
+    X, y, w = airfoil_arrays(raw)
+    rng = streams("rows")
+    train, held, test = np.split(rng.permutation(len(y)), [QUARTER, 2 * QUARTER])
+    models = {"ridge": _ridge(X, y, train), "ols": least_squares.predictions(X, y, train)}
+    settings = {
+        "no_shift": (held, test, np.ones(len(y))),
+        "shift": (_tilted(held, w, QUARTER, rng), _tilted(test, w, SHIFTED_TEST_ROWS, rng), w),
+    }
+    for setting, (warm_up, rows, weights) in settings.items():
+        for model, predicted in models.items():
+            scores, labels = np.abs(y - predicted), {"setting": setting, "model": model}
+            stream = scores[np.r_[warm_up, rows]]
+            mvp = MVP(ALPHA, eta=sqrt(log(80) / len(stream)), seed=streams.integer("coin"))
+            yield labels | _row("mvp", of_mvp(mvp, stream, SCALE), slice(len(warm_up), None))
+            q = conformal_threshold(scores[held], ALPHA, weights[held], weights[rows])
+            yield labels | _row("weighted", of_thresholds(scores[rows], q), slice(None))
+
+
+def _ridge(X: Floats, y: Floats, train: Rows) -> Floats:
+    """As in the notebook, the penalty of 1 falls on the intercept too."""
+    design = np.column_stack([np.ones(len(X)), X])
+    gram = design[train].T @ design[train] + np.eye(design.shape[1])
+    return design @ np.linalg.solve(gram, design[train].T @ y[train])
+
+
+def _tilted(rows: Rows, w: Floats, count: int, rng: np.random.Generator) -> Rows:
+    return rng.choice(rows, count, p=w[rows] / w[rows].sum())
+
+
+def _row(arm: str, outcomes: Outcomes, test: slice) -> dict[str, Any]:
+    means = outcomes.means(test)
+    del means["width"]  # one infinite interval would make it infinite
+    return {"arm": arm, **means, "median_width": np.median(outcomes.width[test])}

@@ -1,0 +1,129 @@
+"""For two Gaussians we found no published number, so the paper's claims here are qualitative."""
+
+from functools import partial
+
+from conformal_shift._replication.common.claims import (
+    Claim,
+    Finding,
+    Paper,
+    largest_of,
+    mean_of,
+    median_of,
+)
+
+CITED = "Park et al. (2022)"
+PAPERS = {"rows": 50_000, "epsilon": 0.01, "delta": 1e-5}
+SMALL = {"rows": 5000, "epsilon": 0.05, "delta": 0.1}
+
+qualitative = partial(
+    Claim,
+    study="pac/gaussians",
+    source=f"{CITED}, two Gaussians",
+    basis="qualitative",
+    full_trials=100,
+    note="Qualitative: no number was published, and we did not see the paper's box plots.",
+)
+guarantee = partial(
+    Claim, source=f"{CITED}, the PAC guarantee", basis="theorem", relation="<=", published=0.1
+)
+
+CLAIMS = [
+    qualitative(
+        claim="PS ignores the shift, and its mean error exceeds epsilon",
+        relation=">",
+        published=PAPERS["epsilon"],
+        ours=mean_of("error", arm="ps"),
+    ),
+    *(
+        qualitative(
+            claim=f"weighted conformal, {name} weights: the median error is epsilon",
+            published=PAPERS["epsilon"],
+            ours=median_of("error", arm=arm),
+        )
+        for arm, name in {"wsci": "true", "wsci_estimated": "estimated"}.items()
+    ),
+    *(
+        qualitative(
+            claim=f"{name}: the largest error of any trial is at most epsilon",
+            relation="<=",
+            published=PAPERS["epsilon"],
+            ours=largest_of("error", arm=arm),
+        )
+        for arm, name in {
+            "ps-c": "PS-C, true weights",
+            "ps-r": "PS-R, true weights",
+            "ps-c_estimated": "PS-C, estimated weights",
+            "ps-w": "PS-W",
+        }.items()
+    ),
+    *(
+        guarantee(
+            study="pac/delta",
+            claim=f"{arm.upper()} exceeds epsilon in at most a delta share of trials",
+            ours=mean_of("violation", arm=arm),
+            full_trials=1000,
+        )
+        for arm in ("ps-c", "ps-r", "ps-w")
+    ),
+    Claim(
+        study="pac/delta",
+        claim="PS exceeds epsilon in over 90% of trials",
+        source="this project",
+        basis="ours",
+        relation=">",
+        published=0.9,
+        ours=mean_of("violation", arm="ps"),
+        full_trials=1000,
+    ),
+    guarantee(
+        study="pac/airfoil",
+        claim="PS-R on 1500 rows exceeds epsilon in at most a delta share of trials",
+        ours=mean_of("violation", arm="ps-r", rows=1500),
+        full_trials=500,
+    ),
+]
+
+PAPER = Paper(
+    title="PAC prediction sets under covariate shift",
+    citation="Park, Dobriban, Lee and Bastani, ICLR 2022",
+    claims=CLAIMS,
+    assumes={"pac/gaussians": PAPERS, "pac/delta": SMALL},
+    departures=[
+        "The methods and the set-up follow the authors' code (sangdon/pac-ps-w at b555feb); the "
+        "paper's text was not available to us.",
+        "Errors and sizes are integrals over the target law, not averages over a test set.",
+        "The authors' neural discriminator is not published. We use logistic regression on the "
+        "square of the first coordinate, and let the estimated bound rise to any larger weight "
+        "among the calibration rows.",
+        "Thresholds come in closed form or by bisection, not by stepping over a grid.",
+        "Bin counts and thresholds share one calibration sample; the authors' loader draws afresh.",
+        "The smoothness that PS-W assumes does not hold in this example at the authors' slack. "
+        "It is safe here by experiment, not by its theorem.",
+        "A hundred trials cannot check the paper's tiny delta. The smaller setting that can, and "
+        "the airfoil study, are ours. The image experiments are not run.",
+    ],
+    findings=[
+        Finding(
+            "pac/delta",
+            "Weighted conformal exceeds epsilon in {wsci:.0%} of calibrations, as it bounds only "
+            "the mean error. PS-M, which has no guarantee, does in {m:.1%}, and PS-R in {r:.1%}.",
+            {
+                "wsci": mean_of("violation", arm="wsci"),
+                "m": mean_of("violation", arm="ps-m"),
+                "r": mean_of("violation", arm="ps-r"),
+            },
+        ),
+        Finding(
+            "pac/airfoil",
+            "On airfoil with 1500 calibration rows, the median length is {wsci:.1f} for weighted "
+            "conformal, {r:.1f} for PS-R and {w:.1f} for PS-W. With the 376 rows of the airfoil "
+            "experiment, {trivial:.0%} of PS-R's intervals are infinite.",
+            {
+                "wsci": median_of("median_length", arm="wsci", rows=1500),
+                "r": median_of("median_length", arm="ps-r", rows=1500),
+                "w": median_of("median_length", arm="ps-w", rows=1500),
+                "trivial": mean_of("infinite_share", arm="ps-r", rows=376),
+            },
+        ),
+    ],
+)

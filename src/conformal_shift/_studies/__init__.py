@@ -1,1 +1,0 @@
-"""The experiments: one package for each paper, over the layer in `common`."""

@@ -1,0 +1,1 @@
+"""Users' files in and out. Nothing here knows any statistics."""

@@ -1,0 +1,1 @@
+"""Whether to trust an answer: support, balance, repeated rows and the verdict."""

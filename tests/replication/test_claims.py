@@ -1,0 +1,98 @@
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from conformal_shift._replication.airfoil import conformal, splits
+from conformal_shift._replication.airfoil.claims import PAPER
+from conformal_shift._replication.airfoil.prepare import prepare
+from conformal_shift._replication.common import airfoil_data, least_squares
+from conformal_shift._replication.common.claims import (
+    Claim,
+    Evidence,
+    check_claims,
+    mean_of,
+    verdict,
+)
+from conformal_shift._replication.common.sources import Origin
+from conformal_shift._replication.common.streams import Streams
+from conformal_shift._replication.common.summary import Estimate, mean, median, summarise
+
+SETTINGS = PAPER.assumes["airfoil"]
+CLAIM = Claim(
+    study="s",
+    claim="c",
+    source="",
+    basis="printed",
+    published=1,
+    ours=mean_of("x"),
+    full_trials=1000,
+)
+
+
+def oracle_verdicts(trials, **changed):
+    tilt = SETTINGS["tilt"]
+    data = prepare(airfoil_data.load(Origin()), "sound", SETTINGS["transforms"], list(tilt))
+    rows = []
+    for streams in (Streams(0, "airfoil", trial + 1) for trial in range(trials)):
+        split = splits.split(streams, data, tilt)
+        rows += conformal.run_arms(streams, data, split, tilt, 0.1, ["shift_oracle"])
+    claims = check_claims(
+        PAPER, Evidence({"airfoil": pd.DataFrame(rows)}, {"airfoil": SETTINGS | changed})
+    )
+    on = claims["claim"].str.startswith("shift_oracle")
+    assert set(claims["verdict"][~on]) == {"not run"}
+    return claims["verdict"][on].tolist()
+
+
+def test_a_full_run_replicates_and_a_short_one_is_underpowered():
+    assert oracle_verdicts(5000) == ["replicated"] * 2
+    assert oracle_verdicts(200) == ["underpowered"] * 2
+
+
+def test_ignoring_the_weights_differs(monkeypatch):
+    right = least_squares.intervals
+    monkeypatch.setattr(least_squares, "intervals", lambda *given: right(*given[:-1], None))
+    assert oracle_verdicts(200) == ["differs"] * 2
+
+
+def test_other_settings_do_not_test_the_paper():
+    assert oracle_verdicts(5, alpha=0.2) == ["not run"] * 2
+
+
+@pytest.mark.parametrize(
+    ("relation", "value", "trials", "right"),
+    [
+        ("=", 1.19, 1000, "replicated"),  # the tolerance is 4 * hypot(0.03, 0.04) = 0.2
+        ("=", 0.79, 1000, "differs"),
+        ("=", 1.0, 999, "underpowered"),
+        ("=", 9.0, 100, "differs"),
+        ("=", 9.0, 99, "underpowered"),
+        ("=", inf, 1000, "differs"),
+        ("<=", 0.0, 1000, "replicated"),
+        ("<=", 1.21, 1000, "differs"),
+        (">=", 0.81, 1000, "replicated"),
+        (">=", 0.79, 1000, "differs"),
+        (">", 1.21, 1000, "replicated"),
+        (">", 1.19, 1000, "underpowered"),
+        ("<", 1.21, 1000, "differs"),
+    ],
+)
+def test_the_rule(relation, value, trials, right):
+    claim = replace(CLAIM, relation=relation, published_error=0.04)
+    assert verdict(claim, Estimate(value, 0.03, trials)) == right
+
+
+def test_standard_errors_match_the_normal_laws():
+    samples = np.random.default_rng(0).normal(size=(300, 2500))
+    assert np.mean([mean(x).standard_error for x in samples]) == pytest.approx(1 / 50, rel=0.01)
+    errors = [median(x).standard_error for x in samples]
+    assert np.mean(errors) == pytest.approx(np.sqrt(np.pi / 2) / 50, rel=0.03)
+
+
+def test_a_summary_keeps_infinite_values():
+    trials = pd.DataFrame({"trial": [1, 2, 3], "arm": "a", "length": [1, 2, inf]})
+    row = summarise(trials, ["arm"]).iloc[0]
+    assert (row["metric"], row["trials"], row["mean"], row["median"]) == ("length", 3, inf, 2)
