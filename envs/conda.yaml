@@ -75,6 +75,7 @@ dependencies:
       - "scikit-learn==1.10.0 ; python_full_version >= '3.12'"
       - "scipy==1.17.1 ; python_full_version < '3.12'"
       - "scipy==1.18.1 ; python_full_version >= '3.12'"
+      - "seaborn==0.13.2"
       - "smart-open==7.7.1"
       - "smmap==5.0.3"
       - "snakemake==9.27.2"
