@@ -1,5 +1,7 @@
 """Closed intervals as an (n, 2) array of ends. An empty one is [nan, nan]."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,6 +12,27 @@ def between(lower: Floats, upper: Floats) -> Floats:
     intervals = np.column_stack([lower, upper])
     intervals[lower > upper] = np.nan
     return intervals
+
+
+def around(prediction: Floats, q: Any) -> Floats:
+    """The interval that holds each y whose |y - prediction|, as floats compute it, is at most q."""
+    return between(*widened(prediction, prediction, q))
+
+
+def widened(lower: Floats, upper: Floats, q: Any) -> tuple[Floats, Floats]:
+    return 0 - _highest(-lower, q), _highest(upper, q)
+
+
+def _highest(centre: Floats, q: Any) -> Floats:
+    """centre + q, raised where rounding left it below a y whose y - centre rounds to q."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        end = centre + q
+        last = end + np.abs(np.spacing(q)) / 2
+        above = np.nextafter(last, np.inf)
+        last = np.where(above - centre <= q, above, last)
+        # Sums of numbers as round as 20 and 18 are exact, and stay so.
+        exact = (np.float32(centre) == centre) & (np.float32(q) == q)
+    return np.where(exact | np.isinf(end), end, last)
 
 
 def covers(intervals: Floats, y: Floats) -> NDArray[np.bool_]:

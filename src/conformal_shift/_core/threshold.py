@@ -15,6 +15,12 @@ EPSILON = float(np.finfo(np.float64).eps)
 CHUNK = 2**14  # numbers at a time, so that intermediate arrays stay in the cache
 
 
+def plain_threshold(scores: Any, alpha: Any, weights: Any, test_weight: Any) -> Any:
+    """Quantile(1 - alpha; sum_i p_i delta(V_i) + p_{n+1} delta(infinity)), as the paper has it."""
+    p = weights / (weights.sum() + test_weight)
+    return min((v for v in scores if p[scores <= v].sum() >= 1 - alpha), default=np.inf)
+
+
 @overload
 def conformal_threshold(scores: ArrayLike, alpha: float | Fraction) -> float: ...
 @overload

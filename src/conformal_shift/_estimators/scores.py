@@ -5,9 +5,12 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
+from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import KFold, cross_val_predict
 
 from conformal_shift._core.checks import Floats, as_vector
+from conformal_shift._core.intervals import widened
+from conformal_shift._core.models import weighting
 from conformal_shift._core.rows import count
 
 
@@ -36,7 +39,7 @@ class AbsoluteResidual(BaseEstimator):
         array([0.])
     """
 
-    def fit(self, X: Any, y: Floats, model: Any) -> Self:
+    def fit(self, X: Any, y: Floats, model: Any, sample_weight: Any = None) -> Self:
         """Learn from the training rows, on which `model` is fitted (or frozen, if prefitted)."""
         return self
 
@@ -46,7 +49,7 @@ class AbsoluteResidual(BaseEstimator):
 
     def interval(self, X: Any, prediction: Floats, threshold: Floats) -> tuple[Floats, Floats]:
         """The lower and upper ends. If they cross, the interval is empty."""
-        return prediction - threshold, prediction + threshold
+        return widened(prediction, prediction, threshold)
 
 
 class NormalizedResidual(BaseEstimator):
@@ -70,20 +73,23 @@ class NormalizedResidual(BaseEstimator):
         self.spread = spread
         self.prefit = prefit
 
-    def fit(self, X: Any, y: Floats, model: Any) -> Self:
+    def fit(self, X: Any, y: Floats, model: Any, sample_weight: Any = None) -> Self:
         if not self.prefit:
-            folds = KFold(5, shuffle=True, random_state=0)
-            residuals = np.abs(y - cross_val_predict(model, X, y, cv=folds).ravel())
-            self.spread_ = clone(self.spread).fit(X, residuals)
-            self.floor_ = residuals.mean() / 100 or 1.0
+            residuals = np.abs(y - _held_out(model, X, y, sample_weight))
+            self.spread_ = _fitted(self.spread, X, residuals, sample_weight)
+            self.floor_ = np.average(residuals, weights=sample_weight) / 100 or 1.0
         return self
 
     def scores(self, X: Any, y: Floats, prediction: Floats) -> Floats:
         return np.abs(y - prediction) / self._spread(X)
 
     def interval(self, X: Any, prediction: Floats, threshold: Floats) -> tuple[Floats, Floats]:
-        reach = threshold * self._spread(X)
-        return prediction - reach, prediction + reach
+        spread = self._spread(X)
+        reach = threshold * spread
+        for _ in range(2):  # a residual up to two floats longer may divide to the same score
+            longer = np.nextafter(reach, np.inf)
+            reach = np.where(longer / spread <= threshold, longer, reach)
+        return widened(prediction, prediction, reach)
 
     def _spread(self, X: Any) -> Floats:
         spread = predictions(_part(self, "spread"), X)
@@ -114,9 +120,10 @@ class QuantileScore(BaseEstimator):
         self.upper = upper
         self.prefit = prefit
 
-    def fit(self, X: Any, y: Floats, model: Any) -> Self:
+    def fit(self, X: Any, y: Floats, model: Any, sample_weight: Any = None) -> Self:
         if not self.prefit:
-            self.lower_, self.upper_ = clone(self.lower).fit(X, y), clone(self.upper).fit(X, y)
+            self.lower_ = _fitted(self.lower, X, y, sample_weight)
+            self.upper_ = _fitted(self.upper, X, y, sample_weight)
         return self
 
     def scores(self, X: Any, y: Floats, prediction: Floats) -> Floats:
@@ -124,11 +131,21 @@ class QuantileScore(BaseEstimator):
         return np.maximum(lower - y, y - upper)
 
     def interval(self, X: Any, prediction: Floats, threshold: Floats) -> tuple[Floats, Floats]:
-        lower, upper = self._band(X)
-        return lower - threshold, upper + threshold
+        return widened(*self._band(X), threshold)
 
     def _band(self, X: Any) -> tuple[Floats, Floats]:
         return predictions(_part(self, "lower"), X), predictions(_part(self, "upper"), X)
+
+
+def _fitted(model: Any, X: Any, y: Floats, sample_weight: Any) -> Any:
+    return clone(model).fit(X, y, **weighting(model, sample_weight))
+
+
+def _held_out(model: Any, X: Any, y: Floats, sample_weight: Any) -> Floats:
+    if isinstance(model, FrozenEstimator):
+        return predictions(model.estimator, X)
+    folds, params = KFold(5, shuffle=True, random_state=0), weighting(model, sample_weight)
+    return cross_val_predict(model, X, y, cv=folds, params=params).ravel()
 
 
 def _part(score: Any, name: str) -> Any:

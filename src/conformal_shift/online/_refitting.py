@@ -13,7 +13,7 @@ from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
 
 from conformal_shift._core.checks import Floats, as_count, as_vector
-from conformal_shift._core.intervals import between
+from conformal_shift._core.intervals import around
 from conformal_shift._estimators.scores import predictions
 from conformal_shift.online._aci import ACI
 from conformal_shift.online._history import History, plain
@@ -158,7 +158,7 @@ class AdaptiveConformalRegressor(Refitting):
         centre = np.zeros(len(rows))
         if model is not None:
             centre = predictions(model, self._history.table(rows))
-        return between(centre - q, centre + q)
+        return around(centre, q)
 
     def _outcomes(self, y: Any, length: int) -> list[Any]:
         return as_vector(y, "y", length, finite=True).tolist()
