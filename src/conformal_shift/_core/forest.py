@@ -16,9 +16,11 @@ from math import isqrt
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, types, uint64
+from numba import types, uint64
 from numba.extending import intrinsic
 from numpy.typing import NDArray
+
+from conformal_shift._core.compiling import compiled
 
 Array = NDArray[Any]
 WORD = 64  # bits in a bit-set node
@@ -28,7 +30,7 @@ HALF = 32  # a pair of counts is one integer: copies in the low half, class 1 co
 LOW_HALF = (1 << HALF) - 1
 
 # The kernels allocate nothing, so they can do without Numba's reference counts (_nrt).
-kernel = njit(cache=True, error_model="numpy", _nrt=False, forceinline=True)
+kernel = compiled(error_model="numpy", _nrt=False, forceinline=True)
 
 
 class Forest(NamedTuple):
@@ -162,7 +164,7 @@ def _gini_gain(forest: Forest, left: int, left_ones: int, copies: int, ones: int
     return types.int64(np.float64(signed).view(np.int64))
 
 
-@njit(cache=True, _nrt=True)
+@compiled(_nrt=True)
 def _sort(ranks: Array) -> None:
     ranks.sort()
 
@@ -400,7 +402,7 @@ def _grow_tree(forest: Forest, work: Scratch, tree_key: int) -> None:
         waiting += 2
 
 
-@njit(cache=True, error_model="numpy", _nrt=False)
+@compiled(error_model="numpy", _nrt=False)
 def _grow_forest(forest: Forest, work: Scratch, seed: int, trees: int) -> None:
     for tree in range(trees):
         _grow_tree(forest, work, _draw(seed, tree))

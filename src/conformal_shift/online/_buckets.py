@@ -3,23 +3,23 @@
 from math import log2, sinh, sqrt
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from conformal_shift._core.checks import Floats
+from conformal_shift._core.compiling import compiled
 
 Mask = NDArray[np.bool_]
 LARGEST_EXPONENT = 600.0  # a long one-sided stream would take sinh past what a float holds
 
 
-@njit(cache=True)
+@compiled()
 def _pull(surplus: float, count: float, eta: float, normalised: bool) -> float:
     """One cell's term of C_i."""
     f = sqrt(count + 1) * log2(count + 2) if normalised else 1.0
     return 2 * sinh(min(max(eta * surplus / f, -LARGEST_EXPONENT), LARGEST_EXPONENT)) / f
 
 
-@njit(cache=True)
+@compiled()
 def all_pulls(surplus: Floats, counts: Floats, eta: float, normalised: bool) -> Floats:
     pulls = np.empty_like(surplus)
     for cell in np.ndindex(surplus.shape):
@@ -27,7 +27,7 @@ def all_pulls(surplus: Floats, counts: Floats, eta: float, normalised: bool) -> 
     return pulls
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def choose(pulls: Floats, member: Mask, coin: float, r: int) -> tuple[float, int]:
     """The threshold, and its bucket counted from 0: where C first changes sign."""
     m = pulls.shape[1]
@@ -44,7 +44,7 @@ def choose(pulls: Floats, member: Mask, coin: float, r: int) -> tuple[float, int
     return (1.0, m - 1) if C[0] < 0 else (0.0, 0)
 
 
-@njit(cache=True)
+@compiled()
 def play(
     scores: Floats,
     members: Mask,

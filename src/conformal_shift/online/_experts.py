@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import exp, log, sqrt
 
 import numpy as np
-from numba import njit
 
 from conformal_shift._core.checks import Floats
+from conformal_shift._core.compiling import compiled
 from conformal_shift.online._arguments import common_scale, decimal
 
 GAMMAS = (0.001, 0.002, 0.004, 0.008, 0.016, 0.032, 0.064, 0.128)
@@ -48,7 +48,7 @@ class Experts:
         return played
 
 
-@njit(cache=True)
+@compiled()
 def _mean_level(levels: Floats, weights: Floats) -> float:
     """Summed as distances from the first level, so that it is exact while all agree."""
     distance = 0.0
@@ -57,7 +57,7 @@ def _mean_level(levels: Floats, weights: Floats) -> float:
     return levels[0] + distance
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _rounds(
     betas: Floats,
     levels: Floats,
@@ -87,7 +87,7 @@ def _rounds(
     return played
 
 
-@njit(cache=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _reweight(weights: Floats, losses: Floats, eta: float, sigma: float) -> None:
     least = losses.min()  # taken off every loss, so that the weights cannot all underflow
     for i in range(len(weights)):

@@ -14,20 +14,21 @@ from math import ceil, inf
 from typing import Any
 
 import numpy as np
-from numba import njit, types, uint64
+from numba import types, uint64
 from numba.core.cgutils import raw_memmove
 from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 from conformal_shift._core.checks import Floats
+from conformal_shift._core.compiling import compiled
 
 Turns = NDArray[np.int64]
 RING, SORTED = 0, 1
 BLOCK = 2048
 
 # What allocates nothing can do without Numba's reference counts (_nrt).
-kernel = njit(cache=True, error_model="numpy", forceinline=True, _nrt=False)
-allocating = njit(cache=True, error_model="numpy", _nrt=True)
+kernel = compiled(error_model="numpy", forceinline=True, _nrt=False)
+allocating = compiled(error_model="numpy", _nrt=True)
 
 
 @kernel
