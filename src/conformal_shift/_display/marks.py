@@ -1,65 +1,67 @@
-"""Marks that several papers' figures share."""
+"""Marks that compare arms, with a row for each. `arms` gives their labels, from the top down.
 
-from collections.abc import Mapping
+Further keywords are settings of the axes, such as `xlabel`. Infinite values are left out.
+"""
+
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgba
-from numpy.typing import ArrayLike
+from matplotlib.container import BarContainer
+from matplotlib.figure import Figure
 
-from conformal_shift._display.style import BLACK, BLUE
+from conformal_shift._display import style
 
-
-def histogram(
-    axes: Axes, values: ArrayLike, bins: np.ndarray, mark: float, colour: str, label: str
-) -> None:
-    """A density over all the values, those beyond the bins included, with a line at `mark`."""
-    x = np.asarray(values)
-    density = np.histogram(x[np.isfinite(x)], bins)[0] / len(x) / np.diff(bins)
-    axes.stairs(density, bins, fill=True, label=label, fc=to_rgba(colour, 0.3), ec=colour, lw=0.8)
-    if bins[0] <= mark <= bins[-1]:
-        axes.axvline(mark, color=colour)
+Arms = Mapping[str, str]
+Panel = tuple[Callable[..., None], str, str]  # a mark, its column, and the label of its axis
+PERCENT: dict[str, Any] = {"xlim": (0, 135), "xticks": [0, 50, 100]}  # with room for bars' labels
+TWO_ERRORS = ("se", 2)  # seaborn's default is a bootstrap, which differs from run to run
 
 
-def boxes(axes: Axes, trials: pd.DataFrame, column: str, arms: Mapping[str, str]) -> None:
-    """A horizontal box plot of the finite values for each arm, labelled; the first is on top."""
-    values = [trials.loc[trials["arm"] == arm, column].to_numpy(dtype=float) for arm in arms]
-    axes.boxplot(
-        [x[np.isfinite(x)] for x in values],
-        orientation="horizontal",
-        widths=0.6,
-        patch_artist=True,
-        manage_ticks=False,
-        boxprops={"facecolor": to_rgba(BLUE, 0.3), "edgecolor": BLUE},
-        medianprops={"color": BLACK},
-        whiskerprops={"color": BLUE},
-        capprops={"color": BLUE},
-        flierprops={"marker": ".", "markersize": 2, "markeredgecolor": BLUE},
-    )
-    _name_rows(axes, arms)
+def comparison(
+    trials: pd.DataFrame, arms: Arms, panels: Sequence[Panel], level: float, name: str = "Nominal"
+) -> Figure:
+    """Panels side by side, with a line at `level` in the first."""
+    figure, axes = style.panels(1, len(panels), 1 + 0.35 * len(arms), sharey=True)
+    for panel, (mark, column, label) in zip(axes.flat, panels, strict=True):
+        mark(panel, trials, column, arms, xlabel=label)
+    style.reference_line(axes[0, 0], f"{name} {level:g}", x=level)
+    return style.legend_above(figure)
 
 
-def share_bars(axes: Axes, trials: pd.DataFrame, column: str, arms: Mapping[str, str]) -> None:
-    """Each arm's mean share as a labelled bar, in the rows that `boxes` uses."""
-    shares = [100 * trials.loc[trials["arm"] == arm, column].mean() for arm in arms]
-    bars = axes.barh(range(1, len(arms) + 1), shares, height=0.6, color=BLUE)
-    axes.bar_label(
-        bars, ["0" if share == 0 else f"{float(f'{share:.2g}'):g}%" for share in shares], padding=3
-    )
-    axes.set_xlim(0, max(1, 1.35 * max(shares)))
-    _name_rows(axes, arms)
+def boxes(axes: Axes, trials: pd.DataFrame, column: str, arms: Arms, **settings: Any) -> None:
+    look = {"color": style.PALE_BLUE, "saturation": 1, "linecolor": style.BLUE, "fliersize": 1}
+    median = {"color": style.BLACK}
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "vert: bool")  # seaborn's word for `orientation`
+        sns.boxplot(**_rows(axes, trials, column, arms), width=0.6, medianprops=median, **look)
+    axes.set(ylabel="", **settings)
 
 
-def mean_points(axes: Axes, trials: pd.DataFrame, column: str, arms: Mapping[str, str]) -> None:
-    """Each arm's mean with two standard errors, in the rows that `boxes` uses."""
-    values = [trials.loc[trials["arm"] == arm, column] for arm in arms]
-    means, errors = [x.mean() for x in values], [2 * x.sem() for x in values]
-    axes.errorbar(means, range(1, len(arms) + 1), xerr=errors, fmt="o", color=BLUE, capsize=3)
-    _name_rows(axes, arms)
+def mean_points(axes: Axes, trials: pd.DataFrame, column: str, arms: Arms, **settings: Any) -> None:
+    look = {"color": style.BLUE, "ls": "none", "linewidth": 1.3, "markersize": 4, "capsize": 0.2}
+    sns.pointplot(**_rows(axes, trials, column, arms), errorbar=TWO_ERRORS, **look)
+    axes.set(ylabel="", **settings)
 
 
-def _name_rows(axes: Axes, arms: Mapping[str, str]) -> None:
-    axes.set_yticks(range(1, len(arms) + 1), list(arms.values()))
-    axes.set_ylim(len(arms) + 0.6, 0.4)
+def share_bars(axes: Axes, trials: pd.DataFrame, column: str, arms: Arms, **settings: Any) -> None:
+    """Each arm's mean share, in percent."""
+    shares = (100 * trials.groupby("arm", observed=True)[column].mean()).reset_index()
+    look = {"color": style.BLUE, "saturation": 1, "width": 0.6}
+    sns.barplot(**_rows(axes, shares, column, arms), errorbar=None, **look)
+    for bars in cast(list[BarContainer], axes.containers):
+        axes.bar_label(bars, fmt=lambda x: f"{float(f'{x:.2g}'):g}%" if x else "0", padding=3)
+    axes.set(**{"ylabel": "", "xlim": (0, max(1, 1.35 * shares[column].max()))} | settings)
+
+
+def _rows(axes: Axes, trials: pd.DataFrame, column: str, arms: Arms) -> dict[str, Any]:
     axes.locator_params(axis="x", nbins=4)
+    # Seaborn names the rows only if it has something to draw.
+    axes.set(yticks=range(len(arms)), yticklabels=arms.values(), ylim=(len(arms) - 0.5, -0.5))
+    shown = trials[trials["arm"].isin(arms) & np.isfinite(trials[column])]
+    x, y = shown[column], shown["arm"].map(arms)
+    return {"ax": axes, "x": x, "y": y, "order": list(arms.values()), "orient": "y"}

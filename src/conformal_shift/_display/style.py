@@ -13,6 +13,7 @@ from conformal_shift._tables.files import replacing
 
 BLUE, VERMILION, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
 ORANGE, SKY, GREY, BLACK = "#E69F00", "#56B4E9", "#777777", "#000000"
+PALE_BLUE = "#B2D5E8"
 COLOURS = [BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, GREY, BLACK]
 WIDTH = 7.0  # inches: a journal's two columns
 
@@ -36,7 +37,8 @@ STYLE: Any = {
 
 
 def styled() -> AbstractContextManager[None]:
-    return mpl.rc_context(STYLE)
+    """On top of matplotlib's defaults, so that a user's matplotlibrc changes nothing."""
+    return mpl.rc_context({**mpl.rcParamsDefault, **STYLE})
 
 
 def panels(rows: int, columns: int, height: float, **sharing: Any) -> tuple[Figure, Any]:
@@ -54,19 +56,16 @@ def reference_line(axes: Axes, label: str, x: float | None = None, y: float | No
         axes.axhline(y, label=label, **look)
 
 
-def legend_beside(axes: Axes) -> None:
-    if axes.get_legend_handles_labels()[0]:
-        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-
-
-def legend_above(figure: Figure, columns: int = 4) -> None:
-    """One legend for all panels, each label once."""
+def legend_above(figure: Figure, columns: int = 4) -> Figure:
+    """One legend in place of the panels' own, each label once."""
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
+        axes.legend_ = None
     if entries:
         figure.legend([*entries.values()], [*entries], loc="outside upper center", ncols=columns)
+    return figure
 
 
 def save(figure: Figure, paths: Iterable[str]) -> None:

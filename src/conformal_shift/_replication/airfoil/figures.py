@@ -4,11 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from conformal_shift._display import style
-from conformal_shift._display.marks import histogram, share_bars
+from conformal_shift._display.marks import share_bars
 
 ARMS = {
     "no_shift": ("No shift", style.BLUE),
@@ -26,86 +27,53 @@ PANELS = {
     "Estimated weights": ["shift_logistic", "shift_forest"],
 }
 NO_SHIFT = ["no_shift", "no_shift_logistic", "no_shift_forest"]
+SAMPLES = {"Test": style.SKY, "Shift": style.VERMILION}
 FEW_VALUES = 5  # a smooth density would put mass between them
 
 
 def coverage(trials: pd.DataFrame, alpha: float) -> Figure:
-    figure, axes = style.panels(3, 1, 5.6, sharex=True, sharey=True)
-    bins = _coverage_bins(trials)
-    for panel, (title, arms) in zip(axes.flat, PANELS.items(), strict=True):
-        _coverage_panel(panel, trials, arms, bins, alpha)
-        panel.set_title(title)
-    axes[-1, 0].set_xlabel("Coverage")
-    return figure
+    return _three_panels(trials.set_index("arm")["coverage"], _coverage_bins(trials), 1 - alpha)
 
 
 def length(trials: pd.DataFrame, cut: float | None) -> Figure:
-    figure, axes = style.panels(3, 1, 5.6, sharex=True, sharey=True)
-    bins = _length_bins(trials["median_length"], cut)
-    for panel, (title, arms) in zip(axes.flat, PANELS.items(), strict=True):
-        _length_panel(panel, trials, arms, bins)
-        panel.set_title(title)
-    axes[-1, 0].set_xlabel("Median interval length")
-    return figure
+    return _three_panels(trials.set_index("arm")["median_length"], _length_bins(trials, cut))
 
 
 def no_shift(trials: pd.DataFrame, alpha: float) -> Figure:
     figure, axes = style.panels(2, 1, 4.6)
-    shown = trials[trials["arm"].isin(NO_SHIFT)]
-    _coverage_panel(axes[0, 0], shown, NO_SHIFT, _coverage_bins(shown), alpha)
-    _length_panel(axes[1, 0], shown, NO_SHIFT, _length_bins(shown["median_length"], None))
-    axes[0, 0].set_xlabel("Coverage")
-    axes[1, 0].set_xlabel("Median interval length")
+    shown = trials[trials["arm"].isin(NO_SHIFT)].set_index("arm", drop=False)
+    _histograms(axes[0, 0], shown["coverage"], NO_SHIFT, _coverage_bins(shown), 1 - alpha)
+    _histograms(axes[1, 0], shown["median_length"], NO_SHIFT, _length_bins(shown, None))
     return figure
 
 
 def infinite(trials: pd.DataFrame) -> Figure:
-    figure, axes = style.panels(1, 1, 2.8)
-    labels = {arm: ARMS[arm][0] for arm in trials["arm"].unique()}
-    share_bars(axes[0, 0], trials, "infinite_share", labels)
-    axes[0, 0].set_xlabel("Infinite intervals, mean over trials (%)")
+    arms = {arm: ARMS[arm][0] if arm in ARMS else arm for arm in trials["arm"].unique()}
+    figure, axes = style.panels(1, 1, 0.8 + len(arms) / 4)
+    label = "Infinite intervals, mean over trials (%)"
+    share_bars(axes[0, 0], trials, "infinite_share", arms, xlabel=label)
     return figure
 
 
 def tilt(rows: pd.DataFrame, response: str, transforms: Mapping[str, str]) -> Figure:
-    features = rows["feature"].unique()
+    names = {name: f"{how}({name})" for name, how in transforms.items() if how != "none"}
+    rows = rows.assign(sample=rows["sample"].str.capitalize())
+    features = rows.groupby("feature", sort=False, observed=True)
     figure, axes = style.panels(2, len(features), 4.6, sharex="col")
-    samples = {"test": ("Test", style.SKY, ".", -1), "shift": ("Shift", style.VERMILION, "^", 1)}
-    for (top, bottom), feature in zip(axes.T, features, strict=True):
-        own = rows[rows["feature"] == feature]
-        values = np.unique(own["value"])
-        grid = np.linspace(values[0], values[-1], 200)
-        for sample, (label, colour, marker, side) in samples.items():
-            x, y = own.loc[own["sample"] == sample, ["value", "response"]].to_numpy().T
-            top.scatter(x, y, s=22, c=colour, marker=marker, linewidths=0, label=label)
-            if len(values) > FEW_VALUES:
-                bottom.plot(grid, _kernel_density(x, grid), color=colour)
-                bottom.set_ylabel("Density")
-            else:
-                _shares(bottom, x, values, colour, side)
-        bottom.set(xlabel=_label(feature, transforms), ylim=(0, None))
-    axes[0, 0].set_ylabel(_label(response, transforms))
-    style.legend_above(figure)
-    return figure
-
-
-def _label(column: str, transforms: Mapping[str, str]) -> str:
-    transform = transforms.get(column, "none")
-    return column if transform == "none" else f"{transform}({column})"
-
-
-def _shares(axes: Axes, x: np.ndarray, values: np.ndarray, colour: str, side: int) -> None:
-    """A bar for each value, to its left if `side` is -1 and to its right if 1."""
-    width = side * min(np.diff(values), default=1) / 4
-    axes.bar(values, (x[:, None] == values).mean(axis=0), width, align="edge", color=colour)
-    axes.set(xticks=values, ylabel="Share of rows")
-
-
-def _kernel_density(x: np.ndarray, grid: np.ndarray) -> np.ndarray:
-    """Gaussian, with Scott's bandwidth; never narrower than the grid, as x may be one value."""
-    bandwidth = max(x.std() * len(x) ** -0.2, grid[1] - grid[0], 1e-12)
-    heights = [np.exp(-(((point - x) / bandwidth) ** 2) / 2).mean() for point in grid]
-    return np.array(heights) / bandwidth / np.sqrt(2 * np.pi)
+    look = {"x": "value", "hue": "sample", "hue_order": list(SAMPLES), "palette": SAMPLES}
+    dots = {"style": "sample", "markers": {"Test": ".", "Shift": "^"}, "s": 22, "linewidth": 0}
+    for (top, bottom), (feature, own) in zip(axes.T, features, strict=True):
+        sns.scatterplot(own, y="response", ax=top, **look, **dots)
+        below = {"ax": bottom, "legend": False, **look}
+        if own["value"].nunique() > FEW_VALUES:
+            sns.kdeplot(own, common_norm=False, common_grid=True, cut=0, **below)
+        else:
+            shares = own.groupby("sample")["value"].value_counts(normalize=True).reset_index()
+            sns.barplot(shares, y="proportion", native_scale=True, errorbar=None, **below)
+            bottom.set(xticks=own["value"].unique(), ylabel="Share of rows")
+        top.set_ylabel(names.get(response, response))
+        bottom.set_xlabel(names.get(feature, feature))
+    return style.legend_above(figure)
 
 
 def _coverage_bins(trials: pd.DataFrame) -> np.ndarray:
@@ -117,8 +85,8 @@ def _coverage_bins(trials: pd.DataFrame) -> np.ndarray:
     return 1 + step / 2 - width * np.arange(np.ceil(span / width) + 1, -1, -1)
 
 
-def _length_bins(values: pd.Series, cut: float | None) -> np.ndarray:
-    finite = values[np.isfinite(values)]
+def _length_bins(trials: pd.DataFrame, cut: float | None) -> np.ndarray:
+    finite = trials["median_length"].loc[np.isfinite]
     if finite.empty:
         return np.linspace(0, 1, 61)
     low = 0.95 * finite.min()
@@ -126,27 +94,39 @@ def _length_bins(values: pd.Series, cut: float | None) -> np.ndarray:
     return np.linspace(low, max(high, low + 1e-9), 61)
 
 
-def _by_arm(trials: pd.DataFrame, column: str, arms: list[str]) -> dict[str, pd.Series]:
-    values = {arm: trials.loc[trials["arm"] == arm, column] for arm in arms}
-    return {arm: x for arm, x in values.items() if len(x)}
+def _three_panels(values: pd.Series, bins: np.ndarray, level: float = 0) -> Figure:
+    figure, axes = style.panels(3, 1, 5.6, sharex=True, sharey=True)
+    for panel, (title, arms) in zip(axes.flat, PANELS.items(), strict=True):
+        _histograms(panel, values, arms, bins, level)
+        panel.set_title(title)
+        panel.label_outer()
+    return figure
 
 
-def _coverage_panel(
-    axes: Axes, trials: pd.DataFrame, arms: list[str], bins: np.ndarray, alpha: float
+def _histograms(
+    axes: Axes, values: pd.Series, arms: list[str], bins: np.ndarray, level: float = 0
 ) -> None:
-    for arm, x in _by_arm(trials, "coverage", arms).items():
-        label, colour = ARMS[arm]
-        histogram(axes, x, bins, x.mean(), colour, f"{label}\nmean {x.mean():.3f}")
-    style.reference_line(axes, f"Nominal {1 - alpha:g}", x=1 - alpha)
-    axes.set_ylabel("Density")
-    style.legend_beside(axes)
+    """Each arm's density over all its trials, those beyond the bins included, and its centre."""
+    look = {"ax": axes, "bins": list(bins), "element": "step", "alpha": 0.3, "linewidth": 0.8}
+    for arm in arms:
+        if len(x := values[values.index == arm]):
+            (name, colour), (centre, words) = ARMS[arm], _centre(x, bins[-1])
+            # Made finite, so that an arm of infinite values alone keeps its place in the legend.
+            shown, weight = np.minimum(x.to_numpy(), 2 * bins[-1]), 1 / len(x) / (bins[1] - bins[0])
+            sns.histplot(x=shown, weights=weight, color=colour, label=f"{name}\n{words}", **look)
+            axes.axvline(centre, color=colour)
+    if level:
+        style.reference_line(axes, f"Nominal {level:g}", x=level)
+        axes.set(xlabel="Coverage", ylabel="Density")
+    else:
+        axes.set(xlabel="Median interval length", ylabel="Density", xlim=(bins[0], bins[-1]))
+    if axes.get_legend_handles_labels()[0]:
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
 
-def _length_panel(axes: Axes, trials: pd.DataFrame, arms: list[str], bins: np.ndarray) -> None:
-    for arm, x in _by_arm(trials, "median_length", arms).items():
-        (label, colour), beyond = ARMS[arm], (x > bins[-1]).mean()
-        hidden = f"; {beyond:.1%} off the axis" if beyond >= 0.0005 else ""
-        middle = f"{x.median():#.3g}".removesuffix(".")
-        histogram(axes, x, bins, x.median(), colour, f"{label}\nmedian {middle}{hidden}")
-    axes.set(ylabel="Density", xlim=(bins[0], bins[-1]))
-    style.legend_beside(axes)
+def _centre(x: pd.Series, edge: float) -> tuple[float, str]:
+    """Mean coverage or median length, and its words in the legend."""
+    if x.name == "coverage":
+        return x.mean(), f"mean {x.mean():.3f}"
+    hidden = f"; {beyond:.1%} off the axis" if (beyond := (x > edge).mean()) >= 0.0005 else ""
+    return x.median(), f"median {x.median():#.3g}".removesuffix(".") + hidden

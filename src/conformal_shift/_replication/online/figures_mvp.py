@@ -1,19 +1,20 @@
 """The figures of MVP."""
 
-import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
+import seaborn as sns
 from matplotlib.figure import Figure
 
 from conformal_shift._display import style
-from conformal_shift._display.marks import boxes, share_bars
+from conformal_shift._display.marks import PERCENT, boxes, share_bars
 
 GROUP_ARMS = {
-    "mvp": ("MVP", "o"),
-    "mvp_raw": ("MVP, unnormalised", "D"),
-    "split": ("Split", "s"),
-    "split_groups": ("Split, widest of the groups", "^"),
+    "mvp": "MVP",
+    "mvp_raw": "MVP, unnormalised",
+    "split": "Split",
+    "split_groups": "Split, widest of the groups",
 }
+TRIVIAL = "Trivial intervals (%)"
+WIDTHS = {"width": "Mean width", "median_width": "Median width (dB)"}
 
 
 def marginal(iid: pd.DataFrame, rising: pd.DataFrame, airfoil: pd.DataFrame) -> Figure:
@@ -27,39 +28,26 @@ def marginal(iid: pd.DataFrame, rising: pd.DataFrame, airfoil: pd.DataFrame) -> 
     figure, axes = style.panels(len(rows), 3, 6.0, sharey="row", width_ratios=[4, 4, 3])
     for (coverage, width, trivial), (title, trials, rival, column) in zip(axes, rows, strict=True):
         arms = {"mvp": "MVP", **rival}
-        boxes(coverage, trials, "coverage", arms)
-        boxes(width, trials, column, arms)
-        share_bars(trivial, trials, "trivial_share", arms)
+        boxes(coverage, trials, "coverage", arms, xlabel="Coverage", title=title)
+        boxes(width, trials, column, arms, xlabel=WIDTHS[column])
+        share_bars(trivial, trials, "trivial_share", arms, xlabel=TRIVIAL, **PERCENT)
         style.reference_line(coverage, "Nominal 0.9", x=0.9)
-        coverage.set(title=title, xlabel="Coverage")
-        width.set_xlabel("Mean width" if column == "width" else "Median width (dB)")
-        trivial.set(xlabel="Trivial intervals (%)", xlim=(0, 125), xticks=[0, 50, 100])
-    style.legend_above(figure)
-    return figure
+    return style.legend_above(figure)
 
 
 def groups(trials: pd.DataFrame) -> Figure:
     figure, axes = style.panels(3, 1, 6.0, sharex=True, height_ratios=[5, 4, 2])
-    shown = trials.assign(trivial_share=100 * trials["trivial_share"])
-    measures = {"coverage": "Coverage", "width": "Mean width", "trivial_share": "Trivial (%)"}
-    for panel, (column, label) in zip(axes.flat, measures.items(), strict=True):
-        _quartiles(panel, shown, column)
-        panel.set_ylabel(label)
+    measures = {"Coverage": trials["coverage"], "Mean width": trials["width"]}
+    measures["Trivial (%)"] = 100 * trials["trivial_share"]
+    x, arm = trials["group"].str.removeprefix("g"), trials["arm"].map(GROUP_ARMS)
+    arms = {"hue": arm, "hue_order": [*GROUP_ARMS.values()], "markers": [*"oDs^"], "dodge": 0.5}
+    look = {"linestyle": "none", "linewidth": 1.3, "markersize": 3, **arms}
+    for panel, (label, y) in zip(axes.flat, measures.items(), strict=True):
+        sns.pointplot(x=x, y=y, estimator="median", errorbar=("pi", 50), ax=panel, **look)
+        panel.set(xlabel="", ylabel=label)
+        for border in range(1, x.nunique()):
+            panel.axvline(border - 0.5, color="0.9", linewidth=0.5)
     style.reference_line(axes[0, 0], "Nominal 0.9", y=0.9)
     top = max(1, panel.get_ylim()[1])
     panel.set(xlabel="Group", ylim=(-0.1 * top, top))
-    style.legend_above(figure, columns=5)
-    return figure
-
-
-def _quartiles(panel: Axes, trials: pd.DataFrame, column: str) -> None:
-    names = list(trials["group"].unique())
-    places = np.arange(len(names))
-    for shift, (arm, (label, marker)) in enumerate(GROUP_ARMS.items()):
-        values = trials[trials["arm"] == arm].groupby("group", observed=True)[column]
-        low, middle, high = (values.quantile(p)[names] for p in (0.25, 0.5, 0.75))
-        bars = [middle - low, high - middle]
-        panel.errorbar(places + (shift - 1.5) / 6, middle, bars, fmt=marker, ms=3, label=label)
-    panel.set_xticks(places, [name.removeprefix("g") for name in names])
-    panel.vlines(places[1:] - 0.5, 0, 1, "0.9", lw=0.5, transform=panel.get_xaxis_transform())
-    panel.set_xlim(-0.5, len(names) - 0.5)
+    return style.legend_above(figure, columns=5)

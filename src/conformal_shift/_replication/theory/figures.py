@@ -1,14 +1,13 @@
 """The figures of the theory studies."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from conformal_shift._display import style
-from conformal_shift._display.marks import boxes, mean_points, share_bars
+from conformal_shift._display.marks import TWO_ERRORS, boxes, comparison, mean_points, share_bars
 
 SCORES = {"continuous": ("No ties", style.BLUE, "o"), "tied": ("Ties", style.VERMILION, "s")}
 TILT_ARMS = {
@@ -16,26 +15,30 @@ TILT_ARMS = {
     "true": (0, "True weights", style.BLUE, "o"),
     "misspecified": (1, "Misspecified weights", style.GREEN, "^"),
 }
+PANELS = [
+    (mean_points, "coverage", "Mean coverage"),
+    (boxes, "median_length", "Median length, if finite"),
+    (share_bars, "infinite_share", "Infinite intervals (%)"),
+]
+POWERS = ["Multiple of the paper's tilt", "Power of the true ratio"]
 
 
 def lemma(trials: pd.DataFrame) -> Figure:
     figure, axes = style.panels(2, 2, 5)
     for (top, bottom), (alpha, own) in zip(axes.T, trials.groupby("alpha"), strict=True):
         sizes = np.unique(own["n"])
+        points = {"x": "n", "y": "coverage", "ls": "none", "linewidth": 1.3, "markersize": 4}
         for arm, (label, colour, marker) in SCORES.items():
-            by_size, places = own[own["arm"] == arm].groupby("n"), np.arange(len(sizes))
-            top.hlines(by_size["exact_mean"].first(), places - 0.3, places + 0.3, style.GREY)
-            mean, error = by_size["coverage"].mean(), 2 * by_size["coverage"].sem()
-            top.errorbar(places, mean, error, fmt=marker, color=colour, label=label)
-            _law(bottom, by_size.get_group(sizes[-2]), arm == "tied", colour, marker)
+            rows, places = own[own["arm"] == arm], np.arange(len(sizes))
+            exact = rows.groupby("n")["exact_mean"].first()
+            top.hlines(exact, places - 0.3, places + 0.3, style.GREY)
+            look = {"color": colour, "marker": marker, "label": label}
+            sns.pointplot(rows, errorbar=TWO_ERRORS, ax=top, **points, **look)
+            _law(bottom, rows[rows["n"] == sizes[-2]], arm == "tied", colour, marker)
         style.reference_line(top, "Nominal", y=1 - alpha)
         top.set(title=f"alpha = {alpha}", xlabel="Calibration scores, n", ylabel="Mean coverage")
-        top.set_xticks(places, sizes)
-        bottom.set(
-            title=f"n = {sizes[-2]}", xlabel="Coverage", ylabel="Share of trials at or below"
-        )
-    style.legend_above(figure)
-    return figure
+        bottom.set(title=f"n = {sizes[-2]}", xlabel="Coverage", ylabel="Cumulative share")
+    return style.legend_above(figure)
 
 
 def _law(axes: Axes, trials: pd.DataFrame, tied: bool, colour: str, marker: str) -> None:
@@ -52,12 +55,12 @@ def full(trials: pd.DataFrame) -> Figure:
         for weights in ("unweighted", "weighted")
         for kind in ("split", "full")
     }
-    return _comparison(trials, arms, 0.9)
+    return comparison(trials, arms, PANELS, 0.9)
 
 
 def clusters(trials: pd.DataFrame) -> Figure:
     arms = {"unweighted": "Unweighted", "mixture": "Mixture weight", "exact": "Exact rule"}
-    return _comparison(trials, arms, 0.8)
+    return comparison(trials, arms, PANELS, 0.8)
 
 
 def better(trials: pd.DataFrame) -> Figure:
@@ -69,38 +72,22 @@ def better(trials: pd.DataFrame) -> Figure:
         "ours_normalised": "Ours: extra trees, normalised",
         "ours_quantile": "Ours: extra trees, quantile",
     }
-    return _comparison(trials, arms, 0.9)
-
-
-def _comparison(trials: pd.DataFrame, arms: Mapping[str, str], nominal: float) -> Figure:
-    figure, axes = style.panels(1, 3, 1 + 0.35 * len(arms), sharey=True)
-    coverage, length, infinite = axes.flat
-    mean_points(coverage, trials, "coverage", arms)
-    style.reference_line(coverage, f"Nominal {nominal}", x=nominal)
-    boxes(length, trials, "median_length", arms)
-    share_bars(infinite, trials, "infinite_share", arms)
-    coverage.set_xlabel("Mean coverage")
-    length.set(xlabel="Median length, if finite", xlim=(0, None))
-    infinite.set_xlabel("Infinite intervals (%)")
-    style.legend_above(figure)
-    return figure
+    return comparison(trials, arms, PANELS, 0.9)
 
 
 def tilt(trials: pd.DataFrame) -> Figure:
     figure, axes = style.panels(2, 3, 4.6, sharey="col")
     for arm, (row, label, colour, marker) in TILT_ARMS.items():
-        by_power = trials[trials["arm"] == arm].groupby("power")
-        mean, error = by_power["coverage"].mean(), 2 * by_power["coverage"].sem()
-        line = {"color": colour, "marker": marker}
-        axes[row, 0].errorbar(mean.index, mean, error, label=label, **line)
-        axes[row, 1].plot(by_power["median_length"].median(), **line)
-        axes[row, 2].plot(100 * by_power["infinite_share"].mean(), **line)
-    measures = ["Mean coverage", "Median length", "Infinite intervals (%)"]
-    for row, name in zip(
-        axes, ["Multiple of the paper's tilt", "Power of the true ratio"], strict=True
-    ):
-        style.reference_line(row[0], "Nominal 0.9", y=0.9)
-        for panel, measure in zip(row, measures, strict=True):
-            panel.set(xlabel=name, ylabel=measure)
-    style.legend_above(figure)
-    return figure
+        (coverage, length, infinite), own = axes[row], trials[trials["arm"] == arm]
+        line = {"color": colour, "marker": marker, "markeredgecolor": colour, "label": label}
+        errors = {"errorbar": TWO_ERRORS, "err_style": "bars"}
+        sns.lineplot(own, x="power", y="coverage", ax=coverage, **errors, **line)
+        # Seaborn would leave the infinite lengths out of the median.
+        length.plot(own.groupby("power")["median_length"].median(), **line)
+        infinite.plot(100 * own.groupby("power")["infinite_share"].mean(), **line)
+        coverage.set(xlabel=POWERS[row], ylabel="Mean coverage")
+        length.set(xlabel=POWERS[row], ylabel="Median length")
+        infinite.set(xlabel=POWERS[row], ylabel="Infinite intervals (%)")
+    for coverage in axes[:, 0]:
+        style.reference_line(coverage, "Nominal 0.9", y=0.9)
+    return style.legend_above(figure)
