@@ -1,11 +1,24 @@
 PYTHON ?= python3
-BIN := .venv/bin
-export PATH := $(CURDIR)/$(BIN):$(PATH)
+VENV := .venv
+
+# Snakemake gives Python's path to a shell unquoted. So if this folder's path holds a space or the
+# like, the environment in it is made and used through a link whose path is plain.
+ifneq ($(shell pwd -P | grep '[^[:alnum:]_./-]'),)
+LINKS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/conformal-shift
+ifneq ($(words $(LINKS)),1)
+$(error Set LINKS to a folder of yours with no space in its path)
+endif
+LINK := $(LINKS)/$(firstword $(shell pwd -P | cksum))
+VENV := $(LINK)/.venv
+endif
+
+BIN := $(VENV)/bin
+export PATH := $(abspath $(BIN)):$(PATH)
 
 .PHONY: reproduce test lint notebooks benchmark docs lock
 
 reproduce: .venv/run.installed
-	$(BIN)/snakemake --cores all $(ARGS)
+	$(BIN)/python -m snakemake --cores all $(ARGS)
 
 test: .venv/test.installed
 	$(BIN)/pytest -n 2 --dist loadgroup $(ARGS)
@@ -31,9 +44,9 @@ docs: .venv/dev.installed
 benchmark: .venv/dev.installed
 	$(BIN)/python benchmarks/run.py $(ARGS)
 
-.venv/run.installed: envs/run.txt pyproject.toml
+.venv/run.installed: envs/run.txt pyproject.toml | $(LINK)
 	$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed" if sys.version_info < (3, 11) else 0)'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 	$(BIN)/python -m pip install --quiet --no-deps -r envs/run.txt
 	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
@@ -41,6 +54,10 @@ benchmark: .venv/dev.installed
 .venv/%.installed: envs/%.txt .venv/run.installed
 	$(BIN)/python -m pip install --quiet --no-deps -r $<
 	touch $@
+
+$(LINK):
+	mkdir -p $(@D)
+	ln -sfn "$$(pwd -P)" $@
 
 # Needs uv. The larger set is solved first, so that all three agree.
 COMPILE := uv pip compile --quiet pyproject.toml --universal --python-version 3.11 --no-header --no-annotate
