@@ -72,3 +72,10 @@ def test_a_figure_is_the_same_to_the_byte_under_any_matplotlibrc(tmp_path):
         return [path.read_bytes() for path in paths]
 
     assert files({}) == files({"axes.grid": True, "font.family": "serif", "text.usetex": True})
+
+
+def test_a_shifted_sample_of_one_value_is_still_drawn():
+    rows = {"sample": ["test"] * 20 + ["shift"] * 5, "value": [*range(20), *[3] * 5]}
+    bottom = airfoil.tilt(pd.DataFrame(rows).assign(feature="x", response=0.0), "y", {}).axes[1]
+    areas = [sum(bar.get_width() * bar.get_height() for bar in bars) for bars in bottom.containers]
+    assert areas == pytest.approx([1, 1])

@@ -62,17 +62,20 @@ def tilt(rows: pd.DataFrame, response: str, transforms: Mapping[str, str]) -> Fi
     figure, axes = style.panels(2, len(features), 4.6, sharex="col")
     look = {"x": "value", "hue": "sample", "hue_order": list(SAMPLES), "palette": SAMPLES}
     dots = {"style": "sample", "markers": {"Test": ".", "Shift": "^"}, "s": 22, "linewidth": 0}
+    bars = {"errorbar": None, "saturation": 1}
     for (top, bottom), (feature, own) in zip(axes.T, features, strict=True):
         sns.scatterplot(own, y="response", ax=top, **look, **dots)
         below = {"ax": bottom, "legend": False, **look}
-        if own["value"].nunique() > FEW_VALUES:
-            sns.kdeplot(own, common_norm=False, common_grid=True, cut=0, **below)
-        else:
+        if own["value"].nunique() <= FEW_VALUES:
             shares = own.groupby("sample")["value"].value_counts(normalize=True).reset_index()
-            sns.barplot(shares, y="proportion", native_scale=True, errorbar=None, **below)
+            sns.barplot(shares, y="proportion", native_scale=True, **bars, **below)
             bottom.set(xticks=own["value"].unique(), ylabel="Share of rows")
+        elif own.groupby("sample")["value"].nunique().min() > 1:
+            sns.kdeplot(own, common_norm=False, common_grid=True, cut=0, **below)
+        else:  # a tilt so strong that one value is left, which has no smooth density
+            sns.histplot(own, stat="density", common_norm=False, bins=30, **below)
         top.set_ylabel(names.get(response, response))
-        bottom.set_xlabel(names.get(feature, feature))
+        bottom.set(xlabel=names.get(feature, feature), ylim=(0, None))
     return style.legend_above(figure)
 
 
