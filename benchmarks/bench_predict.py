@@ -15,32 +15,27 @@ import pyarrow as pa
 from pyarrow.csv import write_csv
 from timing import Row
 
-from conformal_shift._auto.options import Options
-from conformal_shift._auto.problem import pose
-from conformal_shift._auto.solution import solve
+from conformal_shift import AutoConformalRegressor
 from conformal_shift._replication.common import airfoil_data, tilting
 from conformal_shift._replication.common.sources import Origin
-from conformal_shift._tables.reading import read_table
-from conformal_shift._tables.table import Layout
 
 SPLITS = 100
 SIZES = (100_000, 1_000_000)
 
 
 def outcome(labelled: pd.DataFrame, target: pd.DataFrame, **options: Any) -> dict[str, float]:
-    """How the intervals for the last column do, by way of files as a user's would."""
-    asked, tables = Options(labelled.columns[-1], **options), []
-    with TemporaryDirectory() as folder:
-        for rows in (labelled, target):
-            rows.to_csv(path := Path(folder, "rows.csv"), index=False)
-            tables.append(read_table(path, Layout()))
-    solution = solve(pose(*tables, asked), asked)
+    """How the intervals for the last column do."""
+    model = AutoConformalRegressor(**options).fit(
+        labelled.iloc[:, :-1], labelled.iloc[:, -1], target
+    )
+    found = model.diagnose(target, y=target.iloc[:, -1])
+    weighted, plain = np.median(found._evidence.sizes, axis=1)
     return {
-        "coverage": solution.weighted.covered.mean(),
-        "infinite": solution.weighted.unbounded.mean(),
-        "length": np.median(solution.weighted.sizes),
-        "plain coverage": solution.unweighted.covered.mean(),
-        "plain length": np.median(solution.unweighted.sizes),
+        "coverage": found.coverage,
+        "infinite": found.infinite_share,
+        "length": weighted,
+        "plain coverage": found._evidence.plain_covered.mean(),
+        "plain length": plain,
     }
 
 
@@ -52,7 +47,7 @@ def over_splits(
     for seed in range(splits):
         split = tilting.draw_split(w, np.random.default_rng(seed))
         labelled, target = data.iloc[split.train], data.iloc[getattr(split, sample)]
-        found.append(outcome(labelled, target, seed=seed, **options))
+        found.append(outcome(labelled, target, random_state=seed, **options))
     return pd.DataFrame(found)
 
 

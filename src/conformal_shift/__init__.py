@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 from conformal_shift._released import keep_old_names
 
 if TYPE_CHECKING:
+    from conformal_shift._auto.classifier import AutoConformalClassifier
+    from conformal_shift._auto.regressor import AutoConformalRegressor
     from conformal_shift._core.clusters import cluster_weights, group_probabilities, group_threshold
     from conformal_shift._core.exchangeable import (
         exchangeable_probabilities,
@@ -32,6 +34,8 @@ if TYPE_CHECKING:
     from conformal_shift._trust.diagnostics import Diagnostics, diagnose_weights
 
 _HOMES = {
+    "AutoConformalClassifier": "_auto.classifier",
+    "AutoConformalRegressor": "_auto.regressor",
     "WeightedConformalClassifier": "_estimators.classifier",
     "cluster_weights": "_core.clusters",
     "group_probabilities": "_core.clusters",
@@ -57,6 +61,8 @@ _HOMES = {
 # Written out, because the manual and type checkers read it without running it.
 __all__ = [
     "AbsoluteResidual",
+    "AutoConformalClassifier",
+    "AutoConformalRegressor",
     "ClassifierRatio",
     "Diagnostics",
     "ForestRatio",

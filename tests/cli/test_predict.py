@@ -9,6 +9,7 @@ import pytest
 from browser import opened
 from own import command, contents, error_of, rows
 
+from conformal_shift import AutoConformalRegressor
 from conformal_shift._tables import writing
 
 MARKUP = "<script>alert(1)</script> $x$"
@@ -55,7 +56,7 @@ def test_the_report_opens_in_a_browser(finished):
     written = pd.read_csv(finished / "out/predictions.csv")
     coverage = written["y"].between(written["lower"], written["upper"]).mean()
     with opened(finished / "out/report.html", width=390) as page:
-        assert page.inner_text("#verdict h1").startswith("These intervals passed")
+        assert page.inner_text("#verdict h1").startswith("The target's responses bear")
         assert f"They hold {100 * coverage:.3g}% of the 150" in page.inner_text("#verdict")
         assert "Y given X is unchanged" in page.inner_text("#unchecked")
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
@@ -137,3 +138,18 @@ def test_help_imports_nothing_heavy(name):
     result = subprocess.run(program, capture_output=True, text=True, check=True)
     assert "--alpha" in result.stdout
     assert not {"numpy", "pandas", "pyarrow", "pydantic"} & set(result.stderr.split())
+
+
+def test_the_estimator_on_data_frames_gives_the_command_s_intervals(here):
+    for name in ("a.csv", "b.csv"):
+        table = pd.read_csv(name)
+        table["day"] = pd.date_range("2024-01-01", "2024-12-31", len(table)).strftime("%d/%m/%Y")
+        table["new"] = table.index % 3 == 0
+        table.loc[::7, MARKUP] = table.loc[::9, "site"] = table.loc[1::11, "day"] = None
+        table.assign(id=table.index).to_csv(name, index=False)
+    assert command(*ARGUMENTS, *QUICK, "--exclude", "ID", "--seed", 3).exit_code == 0
+    labelled, target = (pd.read_csv(name).drop(columns="id") for name in ("a.csv", "b.csv"))
+    model = AutoConformalRegressor(model="linear", ratio="logistic", random_state=3)
+    model.fit(labelled.drop(columns="y"), labelled["y"], X_target=target)
+    written = pd.read_csv("out/predictions.csv", converters={"lower": float, "upper": float})
+    assert model.predict_interval(target).tolist() == written[["lower", "upper"]].values.tolist()

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 from conformal_shift import conformal_threshold
+from conformal_shift._core.threshold import plain_threshold
 
 
 @pytest.mark.parametrize(
@@ -113,3 +114,12 @@ def test_long_inputs_agree_with_whole_numbers(heavy, scale):
 def test_a_long_sum_does_not_drift():
     n = 99_999
     assert conformal_threshold(np.arange(1, n + 1), 0.1, np.full(n, 0.1), 0.1) == 90_000
+
+
+def test_the_plain_version_agrees_with_the_fast_one():
+    rng = np.random.default_rng(0)
+    for n in range(1, 200):
+        scores, weights = rng.integers(30, size=n), rng.lognormal(size=n)
+        alpha, test_weight = rng.uniform(0.01, 0.6), rng.lognormal()
+        arguments = scores, alpha, weights, test_weight
+        assert plain_threshold(*arguments) == conformal_threshold(*arguments)

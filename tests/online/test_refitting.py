@@ -42,7 +42,7 @@ def test_it_is_algorithm_1(every):
             centre = Y[train].mean()
             scores = [*sorted(np.abs(Y[calibration] - centre)), inf]
         q = scores[min(ceil((1 - level) * len(scores)), len(scores)) - 1]
-        assert model.predict_interval(X[[t]]).tolist() == [[centre - q, centre + q]]
+        assert model.predict_interval(X[[t]])[0] == pytest.approx([centre - q, centre + q], 1e-13)
         model.update(X[[t]], Y[t])
         level += Fraction(1, 20) * (Fraction(1, 5) - bool(abs(Y[t] - centre) > q))
     assert (model.level, model.rounds) == (float(level), 69)

@@ -7,7 +7,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -81,3 +81,46 @@ def test_the_forest_follows_the_true_ratio_on_seen_rows_only():
 def test_bad_settings_are_named(ratio, message):
     with pytest.raises(ValueError, match=message):
         ratio.fit(SOURCE[:4], TARGET[:4])
+
+
+def test_copies_of_a_target_row_do_not_vouch_for_each_other():
+    source, target = SOURCE[:300], SOURCE[300:350].repeat(6, axis=0)
+    ratio = ClassifierRatio(KNeighborsClassifier(1), 5, 0.01, 0).fit(source, target)
+    assert np.mean(ratio.weights(target) > 1) < 0.3  # 1 / 7 of the distinct rows are the target's
+
+
+FORMS = {
+    "gaps": lambda sites: np.where(sites == "n", 1.0, np.nan)[:, None],
+    "text": lambda sites: pd.DataFrame({"site": sites}),
+    "dates": lambda sites: pd.DataFrame({"day": pd.to_datetime(1 * (sites == "n"), unit="D")}),
+    "sparse": lambda sites: sparse.csr_array(1.0 * (sites == "n")[:, None]),
+    "records": lambda sites: [{"site": site} for site in sites.tolist()],
+    "polars": lambda sites: pytest.importorskip("polars").DataFrame({"site": sites}),
+}
+
+
+@pytest.mark.parametrize("cv", [None, 3])
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_the_default_classifier_takes_any_rows(form, cv):
+    source, target = (form(np.array(list(sites * 300))) for sites in ("nnns", "snss"))
+    ratio = ClassifierRatio(cv=cv, random_state=0).fit(source, target)
+    assert_allclose(ratio.weights(form(np.array(["s", "n"]))), [3, 1 / 3], rtol=0.05)
+
+
+def test_a_code_means_the_same_category_in_every_table():
+    def sites(names):
+        return pd.DataFrame({"site": pd.Categorical(list(names))})
+
+    by_code = FunctionTransformer(lambda X: X["site"].cat.codes.to_frame())
+    ratio = ClassifierRatio(make_pipeline(by_code, DecisionTreeClassifier()))
+    assert_allclose(ratio.fit(sites("aabc"), sites("bccc")).weights(sites("c")), [3])
+
+
+def test_polars_columns_go_by_name():
+    polars = pytest.importorskip("polars")
+    source, target = (
+        polars.DataFrame({"a": x[:99, 0], "b": x[99:198, 0] + 5}) for x in (SOURCE, TARGET)
+    )
+    right = ClassifierRatio(LogisticRegression()).fit(source, target).weights(source)
+    ratio = ClassifierRatio(LogisticRegression()).fit(source, target.select("b", "a"))
+    assert_allclose(ratio.weights(source.select("b", "a")), right)

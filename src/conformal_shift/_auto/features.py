@@ -1,76 +1,55 @@
-"""The columns that models learn from, with the labelled rows followed by the target's."""
+"""The columns that models learn from."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from conformal_shift._core.checks import Floats
-from conformal_shift._tables import dates, numbers
-from conformal_shift._tables.kinds import Kind, kind_of
-from conformal_shift._tables.labels import categories
-from conformal_shift._tables.table import Table
-
-Matrix = NDArray[np.float32]
-
-MOST_LEVELS = 100  # rarer categories than these share one code
-FARTHEST = 1e9  # standard deviations; squares of more would overflow single precision
-ADVICE = ": correct it, or name the column in --categorical or --exclude"
+from conformal_shift._core.checks import Floats, as_vector
+from conformal_shift._core.rows import as_frame
+from conformal_shift._tables.frames import Column, read_columns, read_like
+from conformal_shift._tables.table import key
+from conformal_shift._trust.evidence import Finding
 
 
-@dataclass(frozen=True)
-class Feature:
-    name: str
-    kind: Kind
-    labelled: Floats  # of a category, its place in `levels`
-    target: Floats
-    levels: tuple[str, ...] = ()
+class Features:
+    """In the alphabet's order, so that the order of a table's columns changes nothing."""
 
-    def show(self, value: float) -> str:
-        if self.kind == "category":
-            return self.levels[int(value)] or "(empty)"
-        return dates.as_text(value) if self.kind == "date" else f"{value:.8g}"
+    def __init__(self, X: Any, categorical: Collection[Any], *not_features: Any) -> None:
+        categorical = [categorical] if isinstance(categorical, str) else categorical
+        columns = read_columns(X, categorical, parse=True)
+        self.names = np.array([column.name for column in columns], dtype=object)
+        if absent := [name for name in categorical if name not in self.names.tolist()]:
+            raise ValueError(f"categorical names {absent[0]!r}, which is no column of X")
+        self.columns, self.notes = [], []
+        for column in sorted(columns, key=lambda c: (key(str(c.name)), str(c.name))):
+            if column.name in not_features:
+                continue
+            if reason := _why_unusable(column):
+                text = f"The column {column.name!r} was left out: it {reason}."
+                self.notes.append(Finding("note", text))
+            else:
+                self.columns.append(column.take([]))
+        if not self.columns:
+            reasons = (note.text for note in self.notes)
+            raise ValueError(" ".join(["the labelled table has no usable feature.", *reasons]))
+
+    def read(self, X: Any) -> list[Column]:
+        for column in (columns := read_like(X, self.columns)):
+            if np.isinf(column.values).any():
+                raise ValueError(f"the column {column.name!r} holds infinity: make it a gap")
+        return columns
 
 
-def read_feature(labelled: Table, target: Table, name: str, as_category: bool) -> Feature:
-    """The labelled table decides what kind of column it is."""
-    theirs = target.require(name, "a feature of the labelled table, unless you --exclude it")
-    kind = "category" if as_category else kind_of(labelled, name)
-    if kind == "empty":
-        return Feature(name, kind, np.empty(0), np.empty(0))
-    if kind == "category":
-        codes, levels = categories(labelled.columns[name], target.columns[theirs])
-        first, second = np.split(codes.astype(float), [len(labelled)])
-        return Feature(name, kind, first, second, tuple(levels))
-    parse = dates.days if kind == "date" else numbers.numbers
-    return Feature(name, kind, parse(labelled, name, ADVICE), parse(target, theirs, ADVICE))
+def complete(X: Any, name: Any) -> Floats:
+    """A column of numbers that every row must have."""
+    (column,) = read_like(as_frame(X).filter([name]), [Column(name, "number", np.empty(0))])
+    return as_vector(column.values, f"the column {name!r}", finite=True)
 
 
-def why_unusable(feature: Feature) -> str | None:
-    if feature.kind == "empty":
+def _why_unusable(column: Column) -> str | None:
+    if column.kind == "empty":
         return "is empty in the labelled table"
-    values = feature.labelled
-    if feature.kind == "category" and len(np.unique(values)) > 0.9 * len(values):
+    if column.kind == "category" and len(column.levels) > 0.9 * len(column.values):
         return "has a new text in nearly every row, as an identifier does"
     return None
-
-
-def matrix(features: Collection[Feature], rows: int) -> Matrix:
-    X = np.empty((rows, len(features)), np.float32)
-    for place, feature in enumerate(features):
-        X[:, place] = _common_codes(feature) if feature.kind == "category" else _scaled(feature)
-    return X
-
-
-def _common_codes(feature: Feature) -> Floats:
-    codes = np.concatenate([feature.labelled, feature.target]).astype(int)
-    rank = np.argsort(np.argsort(-np.bincount(codes), kind="stable"))
-    return np.minimum(rank, MOST_LEVELS)[codes].astype(float)
-
-
-def _scaled(feature: Feature) -> Floats:
-    """Centred, so that single precision loses nothing of a timestamp or a large offset."""
-    centre, spread = np.nanmedian(feature.labelled), np.nanstd(feature.labelled) or 1.0
-    values = np.concatenate([feature.labelled, feature.target])
-    return np.clip((values - centre) / spread, -FARTHEST, FARTHEST)

@@ -1,5 +1,6 @@
 """The predictive models, and the choice among them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,55 +12,64 @@ from sklearn.model_selection import KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from conformal_shift._auto.features import Matrix
-from conformal_shift._auto.preprocessing import encoder, with_low_gaps
-from conformal_shift._auto.sampling import in_batches
 from conformal_shift._core.checks import Floats
-from conformal_shift._tables.table import Mask, Rows
+from conformal_shift._ratios.encoding import Matrix, encoder, with_low_gaps
+from conformal_shift._tables.table import Mask
 
 MOST_ROWS = {"linear": 100_000, "trees": 20_000, "boosting": 1_000_000}
 ROWS_TO_CHOOSE = 5_000
 FOLDS = 3
+BATCH = 50_000
+
+
+def in_batches(function: Callable[[Matrix], Floats], X: Matrix) -> Floats:
+    return np.concatenate([function(X[i : i + BATCH]) for i in range(0, len(X), BATCH)])
+
+
+@dataclass(frozen=True)
+class Fitted:
+    model: Any
+    classes: int
+    centre: float = 0.0
+
+    def predict(self, X: Matrix) -> Floats:
+        """A column of predictions; or with classes, one of probabilities for each."""
+        if not self.classes:
+            return in_batches(self.model.predict, X).astype(float)[:, None] + self.centre
+        probabilities = np.zeros((len(X), self.classes))
+        probabilities[:, self.model.classes_] = in_batches(self.model.predict_proba, X)
+        return probabilities
 
 
 @dataclass(frozen=True)
 class Learner:
-    """Fits a model by name to some of the rows of X. With `classes`, y holds their codes."""
+    """Fits a model by name to rows in random order. With `classes`, y holds their codes."""
 
-    X: Matrix
-    y: Floats
     categorical: Mask
     classes: int
     seed: int
 
-    def choose(self, rows: Rows) -> str:
-        """The model with the least cross-validated loss. `rows` are in random order."""
-        if len(rows) < 2 * FOLDS:
+    def choose(self, X: Matrix, y: Floats) -> str:
+        """The model with the least cross-validated loss."""
+        if len(y) < 2 * FOLDS:
             return "linear"
         # Extra trees are too slow for many rows, where boosting matches them.
-        names = [name for name in MOST_ROWS if name != "trees" or len(rows) <= MOST_ROWS[name]]
-        return min(names, key=lambda name: self._loss(name, rows[:ROWS_TO_CHOOSE]))
+        names = [name for name in MOST_ROWS if name != "trees" or len(y) <= MOST_ROWS[name]]
+        return min(names, key=lambda name: self._loss(name, X[:ROWS_TO_CHOOSE], y[:ROWS_TO_CHOOSE]))
 
-    def predict(self, name: str, training: Rows, rows: Rows) -> Floats:
-        """Predictions for `rows`; or with classes, a probability for each."""
-        training = training[: MOST_ROWS[name]]
-        y = self.y[training]
+    def fit(self, name: str, X: Matrix, y: Floats) -> Fitted:
+        X, y = X[: MOST_ROWS[name]], y[: MOST_ROWS[name]]
         if not self.classes:
-            model = self._regressor(name).fit(self.X[training], y - y.mean())
-            return in_batches(model.predict, self.X, rows).astype(float) + y.mean()
+            return Fitted(self._regressor(name).fit(X, y - y.mean()), 0, y.mean())
         model = self._classifier(name) if np.ptp(y) else DummyClassifier()
-        model.fit(self.X[training], y.astype(int))
-        probabilities = np.zeros((len(rows), self.classes))
-        probabilities[:, model.classes_] = in_batches(model.predict_proba, self.X, rows)
-        return probabilities
+        return Fitted(model.fit(X, y.astype(int)), self.classes)
 
-    def _loss(self, name: str, rows: Rows) -> float:
-        loss = 0.0
-        for fit, rest in KFold(FOLDS).split(rows):
-            predicted, y = self.predict(name, rows[fit], rows[rest]), self.y[rows[rest]]
-            truth = np.eye(self.classes)[y.astype(int)] if self.classes else y
-            loss += float(((predicted - truth) ** 2).sum())
-        return loss
+    def _loss(self, name: str, X: Matrix, y: Floats) -> float:
+        truth = np.eye(self.classes)[y.astype(int)] if self.classes else y[:, None]
+        return sum(
+            ((self.fit(name, X[fit], y[fit]).predict(X[rest]) - truth[rest]) ** 2).sum()
+            for fit, rest in KFold(FOLDS).split(y)
+        )
 
     def _regressor(self, name: str) -> Any:
         if name == "linear":

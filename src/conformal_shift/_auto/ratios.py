@@ -1,27 +1,21 @@
-"""Weights for all rows, from the classifier that best tells target rows from labelled rows."""
+"""The density ratio from the classifier that best tells target rows from labelled rows."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy.special import ndtri
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, QuantileTransformer
 
-from conformal_shift._auto.features import Matrix
-from conformal_shift._auto.preprocessing import encoder, with_low_gaps
-from conformal_shift._auto.sampling import at_most, in_batches
 from conformal_shift._core.checks import Floats
-from conformal_shift._core.rows import fingerprints
 from conformal_shift._ratios.density import ClassifierRatio
-from conformal_shift._tables.table import Mask, Rows
+from conformal_shift._ratios.encoding import Matrix, encoder, with_low_gaps
+from conformal_shift._tables.table import Mask
 
 FOLDS = 5
-FEWEST_ROWS = 20  # of each table, to estimate a ratio from
 MOST_ROWS = 50_000
 CLIP = 1e-9  # only so that no labelled row's weight is 0 or infinite
 
@@ -70,62 +64,25 @@ CLASSIFIERS: dict[str, Callable[[Mask], Any]] = {
 TRIED = ("logistic", "quadratic", "boosting")  # the forest is too slow to try every time
 
 
-@dataclass(frozen=True)
-class Ratio:
-    name: str
-    weights: Floats  # of every row
-
-
-def estimate_ratio(
-    choice: str, X: Matrix, categorical: Mask, labelled: Rows, target: Rows, seed: int
-) -> Ratio:
-    """Learn from the rows `labelled` and `target`. No row is weighted by a model that saw it."""
-    rng = np.random.default_rng(seed)
-    labelled, target = at_most(MOST_ROWS, labelled, rng), at_most(MOST_ROWS, target, rng)
-    rows = np.concatenate([labelled, target])
-    is_target = np.arange(len(rows)) >= len(labelled)
-    folds = _folds(X[rows], is_target, rng)
+def estimate(
+    choice: str, labelled: Matrix, target: Matrix, categorical: Mask, seed: int
+) -> tuple[str, ClassifierRatio | None]:
+    """The ratio and its name; None for equal weights. No model weights a row that it saw."""
+    rng, sampled = np.random.default_rng(seed), max(len(labelled), len(target)) > MOST_ROWS
+    samples = [X[np.sort(rng.permutation(len(X))[:MOST_ROWS])] for X in (labelled, target)]
     fits = {
-        name: _cross_fit(CLASSIFIERS[name](categorical), X[rows], is_target, folds, seed)
+        name: ClassifierRatio(CLASSIFIERS[name](categorical), FOLDS, CLIP, seed).fit(*samples)
         for name in (TRIED if choice == "auto" else [choice])
     }
-    losses = {name: _log_loss(held_out, is_target) for name, (held_out, _) in fits.items()}
+    losses = {name: _log_loss(*map(ratio.weights, samples)) for name, ratio in fits.items()}
     best = min(losses, key=losses.__getitem__)
-    if choice == "auto" and losses[best] >= _log_loss(np.ones(len(rows)), is_target):
-        return Ratio("equal", np.ones(len(X)))
-    weights, rest = np.empty(len(X)), np.delete(np.arange(len(X)), rows)
-    weights[rows], ratio = fits[best]
-    if len(rest):
-        weights[rest] = in_batches(ratio.weights, X, rest)
-    return Ratio(best, weights)
+    if choice == "auto" and losses[best] >= _log_loss(*(np.ones(len(X)) for X in samples)):
+        return "equal", None
+    if sampled:  # one fold's model is enough for the many other rows
+        del fits[best].classifiers_[:-1]
+    return best, fits[best]
 
 
-def _folds(X: Matrix, is_target: Mask, rng: np.random.Generator) -> Rows:
-    """Copies of a rare row share a fold, or they would vouch for each other as a shift."""
-    values = fingerprints(X)
-    folds = np.empty(len(X), np.intp)
-    for side in (is_target, ~is_target):
-        groups, _ = pd.factorize(values[side])
-        shared = pd.Index(values[side]).isin(values[~side])
-        common = shared | (np.bincount(groups)[groups] > len(groups) / 10)
-        groups, distinct = pd.factorize(np.where(common, -1 - np.arange(len(groups)), groups))
-        folds[side] = rng.permutation(len(distinct))[groups] % FOLDS
-    return folds
-
-
-def _cross_fit(
-    classifier: Any, X: Matrix, is_target: Mask, folds: Rows, seed: int
-) -> tuple[Floats, ClassifierRatio]:
-    """Held-out weights, and the last fold's ratio to weight other rows with."""
-    held_out = np.empty(len(X))
-    for fold in range(FOLDS):
-        seen = folds != fold
-        ratio = ClassifierRatio(classifier, clip=CLIP, random_state=seed)
-        ratio.fit(X[seen & ~is_target], X[seen & is_target])
-        held_out[~seen] = ratio.weights(X[~seen])
-    return held_out, ratio
-
-
-def _log_loss(weights: Floats, is_target: Mask) -> float:
-    odds = weights * is_target.sum() / (~is_target).sum()
-    return float(np.log1p(np.where(is_target, 1 / odds, odds)).mean())
+def _log_loss(labelled: Floats, target: Floats) -> float:
+    prior = len(target) / len(labelled)
+    return float(np.log1p(np.concatenate([labelled * prior, 1 / (target * prior)])).mean())

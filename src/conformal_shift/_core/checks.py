@@ -28,6 +28,11 @@ def as_count(count: Any, name: str, least: int = 1) -> int:
     return int(count)
 
 
+def check_choice(choice: Any, name: str, choices: list[str]) -> None:
+    if choice not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {choice!r}")
+
+
 def as_numbers(values: ArrayLike, name: str, *, finite: bool = False) -> Floats:
     """An array of any shape without NaN."""
     try:

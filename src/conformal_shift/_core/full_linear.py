@@ -15,6 +15,7 @@ from conformal_shift._core.threshold import whole_numbers
 
 EVERYTHING = np.array([[-np.inf, np.inf]])
 NEGLIGIBLE = 1e-11  # beside 1, the size of what only rounding left
+ROUNDING = 1e-14
 
 
 class LinearFit:
@@ -47,7 +48,11 @@ class LinearFit:
         h = self.share + z @ (self.shrink * z) + (outside**2 / self.penalty if self.penalty else 0)
         g = self.share + self.rows @ (self.shrink * z)
         t = accepted_residuals(self.residuals, g, weights, test_weight, alpha)
-        return self.level + z @ self.coefficients + (1 + h) * t
+        ends = self.level + z @ self.coefficients + (1 + h) * t
+        # An outcome that ties with a labelled row's lies on an end, and rounding must not drop it.
+        return ends + np.array([-1, 1]) * ROUNDING * (
+            abs(self.level) + np.abs(self.residuals).max()
+        )
 
 
 def accepted_residuals(

@@ -1,37 +1,45 @@
 """What we ask of a user's scikit-learn model: a seeded copy, and a fit on weighted rows."""
 
 import warnings
-from collections.abc import Callable
+from inspect import signature
 from typing import Any
 
 from sklearn import get_config
 from sklearn.base import clone
 from sklearn.pipeline import Pipeline
-from sklearn.utils.validation import has_fit_parameter
+from sklearn.utils.metadata_routing import MetadataRequest, get_routing_for_object
 
 
-def seeded(model: Any, random_state: Any, draw: Callable[[Any], Any] = lambda seed: seed) -> Any:
-    """A copy in which each random_state that was None is set."""
-    copy = clone(model, safe=False)
-    if random_state is not None and hasattr(copy, "get_params"):
-        for name, value in copy.get_params().items():
-            if name.endswith("random_state") and value is None:
-                copy.set_params(**{name: draw(random_state)})
-    return copy
+def seeded(model: Any, random_state: Any) -> Any:
+    return seed(clone(model, safe=False), random_state)
 
 
-def weighting(model: Any, sample_weight: Any) -> dict[str, Any]:
+def seed(model: Any, random_state: Any) -> Any:
+    """Set each random_state within the model that is None."""
+    if random_state is not None and (names := unseeded(model)):
+        model.set_params(**dict.fromkeys(names, random_state))
+    return model
+
+
+def unseeded(model: Any) -> list[str]:
+    params = model.get_params() if hasattr(model, "get_params") else {}
+    return [name for name in params if name.endswith("random_state") and params[name] is None]
+
+
+def weighting(model: Any, sample_weight: Any, optional: bool = True) -> dict[str, Any]:
     """The arguments by which the model's fit takes weights."""
     if sample_weight is None:
         return {}
     if isinstance(model, Pipeline) and not get_config()["enable_metadata_routing"]:
         step, last = model.steps[-1]
-        return {f"{step}__{name}": w for name, w in weighting(last, sample_weight).items()}
-    if has_fit_parameter(model, "sample_weight") or _asks_for_weights(model):
+        return {
+            f"{step}__{name}": w for name, w in weighting(last, sample_weight, optional).items()
+        }
+    request = get_routing_for_object(model)
+    if isinstance(request, MetadataRequest) and request.fit.requests.get("sample_weight") is False:
+        return {}
+    takes = signature(model.fit).parameters
+    if not optional or "sample_weight" in takes or any("**" in str(p) for p in takes.values()):
         return {"sample_weight": sample_weight}
     warnings.warn(f"{model!r} takes no sample_weight, so it is fitted without", stacklevel=2)
     return {}
-
-
-def _asks_for_weights(model: Any) -> bool:
-    return bool(model.get_metadata_routing().consumes("fit", ["sample_weight"]))

@@ -10,10 +10,10 @@ from sklearn.utils import check_random_state
 
 from conformal_shift._core.checks import Floats, as_numbers
 from conformal_shift._core.class_scores import adaptive_scores, of_true_class, with_top_class
-from conformal_shift._core.rows import count, uniforms
+from conformal_shift._core.rows import count, in_sets, uniforms
 from conformal_shift._core.threshold import conformal_threshold
 from conformal_shift._estimators.base import SplitConformal, check_levels, for_each_level
-from conformal_shift._estimators.weighted import Weighted, calibration_weights
+from conformal_shift._estimators.weighted import Weighted
 
 Sets = NDArray[np.bool_]
 
@@ -64,6 +64,7 @@ class SplitClassifier(ClassifierMixin, SplitConformal):
         )
 
     def _calibration_scores(self, X: Any, y: Any, seed: int) -> Floats:
+        self._check_unseen(X, y)
         # Another seed than at prediction, so that equal rows on both sides draw independently.
         scores = self._all_scores(X, self.predict_proba(X), seed + 1)
         return of_true_class(scores, self._positions(X, y))
@@ -89,7 +90,7 @@ class WeightedConformalClassifier(Weighted, SplitClassifier):
         conformity_score: "probability" is 1 - p, which gives the smallest sets. "adaptive" is the
             randomised mass of the more likely classes, which spreads coverage more evenly.
         include_top: Always add the most likely class, so that no set is empty.
-        random_state: Seeds the adaptive score.
+        random_state: Seeds the adaptive score, and the estimator and the ratio if unseeded.
 
     Examples:
         >>> from sklearn.dummy import DummyClassifier
@@ -122,9 +123,7 @@ class WeightedConformalClassifier(Weighted, SplitClassifier):
         """Score and weight the calibration rows. An estimated ratio needs the rows `X_target`."""
         check_levels(self.alpha)
         scores = self._calibration_scores(X, y, seed := self._new_seed())
-        self.ratio_, self.weights_ = calibration_weights(self.density_ratio, X, X_target)
-        self.scores_, self.seed_ = scores, seed
-        return self
+        return self._keep(X, scores_=scores, seed_=seed, **self._weighted(X, X_target))
 
     def predict_set(self, X: Any, alpha: Any = None) -> Sets:
         """Booleans of shape (n, classes), with columns in the order of `classes_`.
@@ -138,3 +137,6 @@ class WeightedConformalClassifier(Weighted, SplitClassifier):
             return self._sets(X, probabilities, thresholds[:, None])
 
         return for_each_level(self._levels(alpha), sets)
+
+    def _covers(self, X: Any, y: Any, alpha: float) -> Any:
+        return in_sets(self.predict_set(X, alpha), self.classes_, y)

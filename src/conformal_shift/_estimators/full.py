@@ -4,23 +4,24 @@ import warnings
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, RegressorMixin, clone
+from sklearn.base import RegressorMixin, clone
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.utils import _safe_indexing, check_array
 from sklearn.utils.validation import check_is_fitted
 
 from conformal_shift._core.checks import Floats, as_count, as_level, as_vector
 from conformal_shift._core.full_linear import EVERYTHING, LinearFit
-from conformal_shift._core.rows import columns_of, count, stack, with_columns
+from conformal_shift._core.models import seeded
+from conformal_shift._core.rows import as_frame, columns_of, count, stack, with_columns
 from conformal_shift._core.threshold import conformal_threshold
-from conformal_shift._estimators.base import for_each_level
+from conformal_shift._estimators.base import Conformal, for_each_level
 from conformal_shift._estimators.scores import predictions
-from conformal_shift._estimators.weighted import Weighted, calibration_weights
+from conformal_shift._estimators.weighted import Weighted
 
 GRID_POINTS = 200
 
 
-class FullConformalRegressor(Weighted, RegressorMixin, BaseEstimator):
+class FullConformalRegressor(Weighted, RegressorMixin, Conformal):
     """Full conformal sets from absolute residuals, with or without covariate shift.
 
     For `LinearRegression` and `Ridge` the sets are exact. Any other model is refitted at each
@@ -39,6 +40,7 @@ class FullConformalRegressor(Weighted, RegressorMixin, BaseEstimator):
         density_ratio: None, a function from rows to weights, or an estimator of the ratio.
         grid: The candidate responses, or their number, to be spread over the range of y and as
             far again on each side. None means exact if possible, and otherwise 200.
+        random_state: Seeds the estimator and the ratio, if they have no seed.
 
     Examples:
         >>> model = FullConformalRegressor(LinearRegression(), alpha=0.25)
@@ -47,25 +49,34 @@ class FullConformalRegressor(Weighted, RegressorMixin, BaseEstimator):
     """
 
     def __init__(
-        self, estimator: Any, alpha: float = 0.1, density_ratio: Any = None, grid: Any = None
+        self,
+        estimator: Any,
+        alpha: float = 0.1,
+        density_ratio: Any = None,
+        grid: Any = None,
+        random_state: Any = None,
     ) -> None:
         self.estimator = estimator
         self.alpha = alpha
         self.density_ratio = density_ratio
         self.grid = grid
+        self.random_state = random_state
 
     def fit(self, X: Any, y: Any, X_target: Any = None) -> Self:
         """Keep and weight the labelled rows. An estimated ratio needs the rows `X_target`."""
         y = as_vector(y, "y", count(X), finite=True)
-        model, grid = clone(self.estimator).fit(X, y), self._candidates(y)
+        model, grid = seeded(self.estimator, self.random_state).fit(X, y), self._candidates(y)
         exact = (
             self.grid is None and type(model) in (LinearRegression, Ridge) and not model.positive
         )
         linear = None
         if exact:
             penalty = float(np.squeeze(getattr(model, "alpha", 0)))
-            linear = LinearFit(check_array(X, dtype=float), y, penalty, model.fit_intercept)
-        self.ratio_, self.weights_ = calibration_weights(self.density_ratio, X, X_target)
+            linear = LinearFit(
+                check_array(as_frame(X), dtype=float), y, penalty, model.fit_intercept
+            )
+        self.__dict__.update(self._weighted(X, X_target))
+        self._note_columns(X)
         self.estimator_, self.linear_, self.grid_, self.X_, self.y_ = model, linear, grid, X, y
         return self
 
@@ -80,7 +91,7 @@ class FullConformalRegressor(Weighted, RegressorMixin, BaseEstimator):
         X = with_columns(X, columns_of(self.X_))
         predicted = predictions(self.estimator_, X)  # which also checks X
         if self.linear_ is not None:
-            rows = zip(check_array(X, dtype=float), test_weights, strict=True)
+            rows = zip(check_array(as_frame(X), dtype=float), test_weights, strict=True)
             return [self.linear_.conformal_set(x, self.weights_, w, level) for x, w in rows]
         return [
             self._set_on_grid(_safe_indexing(X, [i]), predicted[i], test_weights[i], level)
@@ -95,6 +106,14 @@ class FullConformalRegressor(Weighted, RegressorMixin, BaseEstimator):
             return np.array([(s.min(), s.max()) if len(s) else (np.nan, np.nan) for s in sets])
 
         return for_each_level(self._levels(alpha), hulls)
+
+    @property
+    def source_(self) -> Any:
+        return self.X_
+
+    def _covers(self, X: Any, y: Any, alpha: float) -> Any:
+        pairs = zip(self.predict_set(X, alpha), y, strict=True)
+        return [((ends[:, 0] <= value) & (value <= ends[:, 1])).any() for ends, value in pairs]
 
     def _check_conformalized(self) -> None:
         check_is_fitted(self, "estimator_")
@@ -114,7 +133,7 @@ class FullConformalRegressor(Weighted, RegressorMixin, BaseEstimator):
 
         def accepts(candidate: float) -> bool:
             y = np.append(self.y_, candidate)
-            scores = np.abs(y - predictions(clone(self.estimator).fit(X, y), X))
+            scores = np.abs(y - predictions(clone(self.estimator_).fit(X, y), X))
             return scores[-1] <= threshold(scores[:-1])
 
         if threshold(np.zeros(len(self.y_))) == np.inf:

@@ -7,8 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from conformal_shift._core.checks import Floats, as_weights
+from conformal_shift._core.rows import count, in_sets
 from conformal_shift._estimators.base import check_levels, for_each_level
 from conformal_shift._estimators.classifier import Sets, SplitClassifier
+from conformal_shift._estimators.weighted import warn_if_unused
 from conformal_shift._ratios.class_weights import (
     METHODS,
     Labels,
@@ -38,7 +40,7 @@ class LabelShiftConformalClassifier(SplitClassifier):
         prefit: Use the estimator as it is.
         conformity_score: "adaptive" (randomised, as in the paper) or "probability" (1 - p).
         include_top: Always add the most likely class, so that no set is empty.
-        random_state: Seeds the adaptive score.
+        random_state: Seeds the adaptive score, and the estimator if it has no seed.
 
     Attributes:
         class_weights_: The weights used, in the order of `classes_`.
@@ -51,6 +53,9 @@ class LabelShiftConformalClassifier(SplitClassifier):
         >>> model.conformalize([[0]] * 5, list("aaaab")).thresholds()
         array([0.75,  inf])
     """
+
+    labels_: Labels
+    class_weights_: Floats
 
     def __init__(
         self,
@@ -86,13 +91,12 @@ class LabelShiftConformalClassifier(SplitClassifier):
         scores = self._calibration_scores(X, y, seed := self._new_seed())
         labels, weights = self._positions(X, y), self._class_weights(held_out or (X, y), X_target)
         self._warn_of_absent_classes(labels)
-        self.scores_, self.labels_, self.class_weights_, self.seed_ = scores, labels, weights, seed
-        return self
+        return self._keep(X, scores_=scores, labels_=labels, class_weights_=weights, seed_=seed)
 
     def thresholds(self, alpha: float | None = None) -> Floats:
         """Each class's threshold, in the order of `classes_`. Infinity puts it in every set."""
         self._check_conformalized()
-        level = self.alpha if alpha is None else alpha
+        level = self._levels(alpha)
         if self.label_conditional:
             return conditional_thresholds(self.scores_, self.labels_, level, len(self.classes_))
         return weighted_thresholds(self.scores_, self.labels_, level, self.class_weights_)
@@ -102,13 +106,26 @@ class LabelShiftConformalClassifier(SplitClassifier):
         self._check_conformalized()
         probabilities = self.predict_proba(X)
         return for_each_level(
-            self.alpha if alpha is None else alpha,
+            self._levels(alpha),
             lambda level: self._sets(X, probabilities, self.thresholds(level)),
         )
+
+    def _evidence(self, X: Any, alpha: float) -> dict[str, Any]:
+        return {
+            "weights": self.class_weights_[self.labels_],
+            # A target row's class is unknown, so its weight is the mean over its likely classes.
+            "test_weights": self.predict_proba(X) @ self.class_weights_,
+            "unbounded": np.full(count(X), np.isinf(self.thresholds(alpha)).all()),
+            "balancing": not self.label_conditional,
+        }
+
+    def _covers(self, X: Any, y: Any, alpha: float) -> Any:
+        return in_sets(self.predict_set(X, alpha), self.classes_, y)
 
     def _class_weights(self, source: tuple[Any, Any], X_target: Any) -> Floats:
         given, names = self.class_weights, self.classes_.tolist()
         if given is None:
+            warn_if_unused(X_target, "class_weights is None")
             return np.ones(len(names))
         if isinstance(given, Mapping):
             if set(given) != set(names):

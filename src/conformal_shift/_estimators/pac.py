@@ -1,60 +1,74 @@
 """PAC intervals and sets around any scikit-learn model."""
 
-from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils import _safe_indexing, check_random_state
 
 from conformal_shift._core.checks import Floats
+from conformal_shift._core.intervals import covers
 from conformal_shift._core.pac_threshold import pac_threshold
-from conformal_shift._core.rows import count
+from conformal_shift._core.rows import count, in_sets
 from conformal_shift._estimators.classifier import Sets, SplitClassifier
 from conformal_shift._estimators.regressor import SplitRegressor
 from conformal_shift._estimators.scores import predictions
-from conformal_shift._estimators.weighted import Ratio, fitted_ratio, is_estimated, weights_of
+from conformal_shift._estimators.weighted import (
+    Weighted,
+    fitted_ratio,
+    is_estimated,
+    warn_if_unused,
+    weights_of,
+)
 
 SET_ASIDE = 0.3  # of the rows, to fit a ratio and its bins on
 
 
-class PAC:
+class PAC(Weighted):
     """The calibration that both estimators share."""
 
     epsilon: float
     delta: float
     method: str
-    density_ratio: Any
     max_weight: float | None
     bins: int
     slack: float
-    random_state: Any
-    _check_conformalized: Callable[[], None]
+    threshold_: float
 
-    def weights(self, X: Any) -> Floats:
-        """The density ratio at each row, on the scale of the calibration rows' `weights_`."""
-        self._check_conformalized()
-        return weights_of(self.ratio_, X)
+    def _levels(self, alpha: Any) -> Any:
+        if alpha is not None:
+            raise ValueError("a PAC estimator is calibrated for its epsilon alone: give no alpha")
+        return self.epsilon
 
-    def _calibrate(self, scores: Floats, X: Any, X_target: Any) -> None:
+    def _evidence(self, X: Any, alpha: float) -> dict[str, Any]:
+        unbounded = np.full(count(X), self.threshold_ == np.inf)
+        weights = {"weights": self.weights_, "test_weights": self.weights(X)}
+        return weights | {
+            "unbounded": unbounded,
+            "pac": True,
+            "balancing": self._method() != "ps-c",
+        }
+
+    def _calibrate(self, scores: Floats, X: Any, X_target: Any, held_out: Any) -> dict[str, Any]:
         method, rng = self._method(), check_random_state(self.random_state)
         binned, estimated = method in ("ps-m", "ps-w"), is_estimated(self.density_ratio)
         if X_target is None and (binned or estimated):
             raise ValueError(f"{method} with this density_ratio needs X_target, unlabelled rows")
+        if method == "ps" or self.density_ratio is None:
+            warn_if_unused(X_target, f"the method {method!r} here has no weights to estimate")
         # The bounds hold for a ratio and bins that were fixed before the rows that they count.
-        aside, kept = _divide(len(scores), SET_ASIDE if binned or estimated else 0, rng)
-        X_fit = None
+        share = SET_ASIDE if (binned or estimated) and held_out is None else 0
+        aside, kept = _divide(len(scores), share, rng)
+        X_aside, X_fit = _safe_indexing(X, aside) if share else held_out, None
         if estimated:
             X_fit, X_target = (
                 _safe_indexing(X_target, i) for i in _divide(count(X_target), SET_ASIDE, rng)
             )
-        ratio: Ratio = fitted_ratio(
-            self.density_ratio, _safe_indexing(X, aside) if estimated else X, X_fit
-        )
+        ratio = fitted_ratio(self.density_ratio, X_aside, X_fit, self.random_state)
         w = weights_of(ratio, X)
         target_w = np.zeros(0) if X_target is None else weights_of(ratio, X_target)
         seen = max(w.max(), target_w.max(initial=0))
         bound = self.max_weight or (max(seen / w.mean(), 1) if method == "ps-c" else seen)
-        self.threshold_ = pac_threshold(
+        threshold = pac_threshold(
             scores[kept],
             self.epsilon,
             self.delta,
@@ -62,12 +76,13 @@ class PAC:
             weights=w[kept],
             max_weight=bound,
             target_weights=target_w,
-            training_weights=w[aside],
+            training_weights=w[aside] if held_out is None else weights_of(ratio, held_out),
             bins=self.bins,
             slack=self.slack,
             random_state=rng.randint(2**31),
         )
-        self.scores_, self.ratio_, self.weights_ = scores[kept], ratio, w[kept]
+        found = {"threshold_": threshold, "scores_": scores[kept], "weights_": w[kept]}
+        return found | {"ratio_": ratio, "rows_": kept, "source_": _safe_indexing(X, kept)}
 
     def _method(self) -> str:
         if self.max_weight is not None and not self.max_weight > 0:
@@ -134,16 +149,23 @@ class PACRegressor(PAC, SplitRegressor):
         self.density_ratio, self.max_weight = density_ratio, max_weight
         self.bins, self.slack, self.random_state = bins, slack, random_state
 
-    def conformalize(self, X: Any, y: Any, X_target: Any = None) -> Self:
-        """Find `threshold_`. Bins and an estimated ratio need the rows `X_target`."""
-        self._calibrate(self._calibration_scores(X, y), X, X_target)
-        return self
+    def conformalize(self, X: Any, y: Any, X_target: Any = None, *, held_out: Any = None) -> Self:
+        """Find `threshold_`. Bins and an estimated ratio need the rows `X_target`.
+
+        They are fitted on other source rows `held_out`, if given, and none of X is set aside.
+        """
+        return self._keep(
+            X, **self._calibrate(self._calibration_scores(X, y), X, X_target, held_out)
+        )
 
     def predict_interval(self, X: Any) -> Floats:
         """Closed intervals, of shape (n, 2); infinite if the rows were too few."""
         self._check_conformalized()
         thresholds = np.full(count(X), self.threshold_)
         return self._intervals(X, predictions(self._model(), X), thresholds)
+
+    def _covers(self, X: Any, y: Any, alpha: float) -> Any:
+        return covers(self.predict_interval(X), y.astype(float))
 
 
 class PACClassifier(PAC, SplitClassifier):
@@ -176,20 +198,19 @@ class PACClassifier(PAC, SplitClassifier):
     ) -> None:
         self.estimator, self.prefit, self.conformity_score = estimator, prefit, conformity_score
         self.epsilon, self.delta, self.method = epsilon, delta, method
-        self.density_ratio, self.max_weight, self.include_top = (
-            density_ratio,
-            max_weight,
-            include_top,
-        )
+        self.density_ratio, self.max_weight = density_ratio, max_weight
+        self.include_top = include_top
         self.bins, self.slack, self.random_state = bins, slack, random_state
 
-    def conformalize(self, X: Any, y: Any, X_target: Any = None) -> Self:
-        """Find `threshold_`. Bins and an estimated ratio need the rows `X_target`."""
-        self._calibrate(self._calibration_scores(X, y, seed := self._new_seed()), X, X_target)
-        self.seed_ = seed
-        return self
+    def conformalize(self, X: Any, y: Any, X_target: Any = None, *, held_out: Any = None) -> Self:
+        """Find `threshold_`, as `PACRegressor` does."""
+        scores = self._calibration_scores(X, y, seed := self._new_seed())
+        return self._keep(X, seed_=seed, **self._calibrate(scores, X, X_target, held_out))
 
     def predict_set(self, X: Any) -> Sets:
         """Booleans of shape (n, classes), with columns in the order of `classes_`."""
         self._check_conformalized()
         return self._sets(X, self.predict_proba(X), self.threshold_)
+
+    def _covers(self, X: Any, y: Any, alpha: float) -> Any:
+        return in_sets(self.predict_set(X), self.classes_, y)

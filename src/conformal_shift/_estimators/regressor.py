@@ -5,14 +5,17 @@ from typing import Any, Self
 
 from sklearn.base import RegressorMixin
 from sklearn.frozen import FrozenEstimator
+from sklearn.utils.validation import has_fit_parameter
 
 from conformal_shift._core.checks import Floats, as_vector
-from conformal_shift._core.intervals import between
+from conformal_shift._core.intervals import between, covers
+from conformal_shift._core.models import seed
 from conformal_shift._core.rows import count
 from conformal_shift._core.threshold import conformal_threshold
 from conformal_shift._estimators.base import SplitConformal, check_levels, for_each_level
 from conformal_shift._estimators.scores import AbsoluteResidual, predictions
-from conformal_shift._estimators.weighted import Weighted, calibration_weights
+from conformal_shift._estimators.weighted import Weighted
+from conformal_shift._trust.repeats import signatures
 
 
 class SplitRegressor(RegressorMixin, SplitConformal):
@@ -21,12 +24,20 @@ class SplitRegressor(RegressorMixin, SplitConformal):
     conformity_score: Any
     scores_: Floats
 
-    def _fit(self, X: Any, y: Any, fit_params: dict[str, Any]) -> dict[str, Any]:
+    def _fit(self, X: Any, y: Any, sample_weight: Any, params: dict[str, Any]) -> dict[str, Any]:
         y = as_vector(y, "y", count(X), finite=True)
-        fitted = super()._fit(X, y, fit_params)
+        fitted = super()._fit(X, y, sample_weight, params)
         model = FrozenEstimator(self.estimator) if self.prefit else fitted["estimator_"]
         score = deepcopy(self._given_score())  # a clone would lose its prefitted parts
-        score.fit(X, y, model)
+        w = next(
+            (w for name, w in params.items() if name.endswith("__sample_weight")), sample_weight
+        )
+        takes_weights = w is not None and has_fit_parameter(score, "sample_weight")
+        seed(score, self.random_state).fit(
+            X, y, model, **{"sample_weight": w} if takes_weights else {}
+        )
+        if any(name.endswith("_") for name in getattr(score, "__dict__", ())):  # it learned too
+            fitted["training_"] = signatures(X, y)
         return fitted | {"conformity_score_": score}
 
     def _given_score(self) -> Any:
@@ -43,6 +54,7 @@ class SplitRegressor(RegressorMixin, SplitConformal):
 
     def _calibration_scores(self, X: Any, y: Any) -> Floats:
         model, y = self._model(), as_vector(y, "y", count(X), finite=True)
+        self._check_unseen(X, y)
         return as_vector(self._score().scores(X, y, predictions(model, X)), "scores", len(y))
 
     def _intervals(self, X: Any, prediction: Floats, thresholds: Floats) -> Floats:
@@ -68,6 +80,7 @@ class WeightedConformalRegressor(Weighted, SplitRegressor):
             `FrozenEstimator`.
         conformity_score: `AbsoluteResidual` if None, `NormalizedResidual`, `QuantileScore`, or
             an object with the same methods.
+        random_state: Seeds whichever of the estimator, the score and the ratio have no seed.
 
     Examples:
         >>> import numpy as np
@@ -86,20 +99,19 @@ class WeightedConformalRegressor(Weighted, SplitRegressor):
         density_ratio: Any = None,
         prefit: bool = False,
         conformity_score: Any = None,
+        random_state: Any = None,
     ) -> None:
         self.estimator = estimator
         self.alpha = alpha
         self.density_ratio = density_ratio
         self.prefit = prefit
         self.conformity_score = conformity_score
+        self.random_state = random_state
 
     def conformalize(self, X: Any, y: Any, X_target: Any = None) -> Self:
         """Score and weight the calibration rows. An estimated ratio needs the rows `X_target`."""
         check_levels(self.alpha)
-        scores = self._calibration_scores(X, y)
-        self.ratio_, self.weights_ = calibration_weights(self.density_ratio, X, X_target)
-        self.scores_ = scores
-        return self
+        return self._keep(X, scores_=self._calibration_scores(X, y), **self._weighted(X, X_target))
 
     def predict_interval(self, X: Any, alpha: Any = None) -> Floats:
         """Closed intervals, of shape (n, 2). They may be infinite, and are [nan, nan] if empty.
@@ -113,3 +125,6 @@ class WeightedConformalRegressor(Weighted, SplitRegressor):
             return self._intervals(X, prediction, thresholds)
 
         return for_each_level(self._levels(alpha), intervals)
+
+    def _covers(self, X: Any, y: Any, alpha: float) -> Any:
+        return covers(self.predict_interval(X, alpha), y.astype(float))

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
 from conformal_shift._core.checks import Floats, as_test_weights, as_vector, as_weights
+from conformal_shift._core.models import seeded
 from conformal_shift._core.rows import count
-from conformal_shift._trust.diagnostics import Diagnostics, diagnose_weights
+from conformal_shift._core.threshold import conformal_threshold
 
 Ratio = Callable[[Any], Any] | None
 NAME = "the weights from density_ratio"
@@ -19,14 +19,14 @@ def is_estimated(density_ratio: Any) -> bool:
     return hasattr(density_ratio, "fit") and hasattr(density_ratio, "weights")
 
 
-def fitted_ratio(density_ratio: Any, X: Any, X_target: Any) -> Ratio:
+def fitted_ratio(density_ratio: Any, X: Any, X_target: Any, random_state: Any) -> Ratio:
     """A function from rows to weights, or None if there is no shift."""
     if is_estimated(density_ratio):
         if X_target is None:
             raise ValueError("estimating density_ratio needs X_target, unlabelled target rows")
-        return clone(density_ratio, safe=False).fit(X, X_target).weights
-    if density_ratio is None and X_target is not None:
-        warnings.warn("X_target is not used, because density_ratio is None", stacklevel=3)
+        return seeded(density_ratio, random_state).fit(X, X_target).weights
+    if density_ratio is None:
+        warn_if_unused(X_target, "density_ratio is None")
     if density_ratio is None or callable(density_ratio):
         return density_ratio
     raise ValueError(
@@ -35,21 +35,22 @@ def fitted_ratio(density_ratio: Any, X: Any, X_target: Any) -> Ratio:
     )
 
 
+def warn_if_unused(X_target: Any, because: str) -> None:
+    if X_target is not None:
+        warnings.warn(f"X_target is not used, because {because}", stacklevel=4)
+
+
 def weights_of(ratio: Ratio, X: Any) -> Floats:
     if ratio is None:
         return np.ones(count(X))
     return as_test_weights(as_vector(ratio(X), NAME, count(X)), NAME)
 
 
-def calibration_weights(density_ratio: Any, X: Any, X_target: Any) -> tuple[Ratio, Floats]:
-    ratio = fitted_ratio(density_ratio, X, X_target)
-    return ratio, as_weights(weights_of(ratio, X), NAME)
-
-
 class Weighted:
     """The methods of an estimator that weights its calibration rows."""
 
-    alpha: Any
+    density_ratio: Any
+    random_state: Any
     ratio_: Ratio
     weights_: Floats
     _check_conformalized: Callable[[], None]
@@ -59,10 +60,11 @@ class Weighted:
         self._check_conformalized()
         return weights_of(self.ratio_, X)
 
-    def diagnose(self, X: Any, alpha: float | None = None) -> Diagnostics:
-        """Whether to trust predictions for the rows X: see `diagnose_weights`."""
-        test_weights = self.weights(X)
-        return diagnose_weights(self.weights_, test_weights, self._levels(alpha))
+    def _weighted(self, X: Any, X_target: Any) -> dict[str, Any]:
+        ratio = fitted_ratio(self.density_ratio, X, X_target, self.random_state)
+        return {"ratio_": ratio, "weights_": as_weights(weights_of(ratio, X), NAME)}
 
-    def _levels(self, alpha: Any) -> Any:
-        return self.alpha if alpha is None else alpha
+    def _evidence(self, X: Any, alpha: float) -> dict[str, Any]:
+        w, test_w = self.weights_, self.weights(X)
+        unbounded = np.isinf(conformal_threshold(np.zeros(len(w)), alpha, w, test_w))
+        return {"weights": w, "test_weights": test_w, "unbounded": unbounded}

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import BaseEstimator, clone
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
@@ -13,8 +14,19 @@ from sklearn.utils import _safe_indexing, check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from conformal_shift._core.checks import Floats, as_count
-from conformal_shift._core.rows import columns_of, count, fingerprints, stack, with_columns
+from conformal_shift._core.models import seeded
+from conformal_shift._core.rows import (
+    as_frame,
+    columns_of,
+    count,
+    fingerprints,
+    levels_of,
+    stack,
+    with_columns,
+    with_levels,
+)
 from conformal_shift._core.weights import odds
+from conformal_shift._ratios.encoding import AnyRows
 
 
 class ProbabilityRatio(BaseEstimator):
@@ -35,13 +47,14 @@ class ProbabilityRatio(BaseEstimator):
         self.seen_ = (
             None if held_out is None else pd.Series(held_out).groupby(fingerprints(X)).mean()
         )
-        self.columns_, self.prior_odds_ = columns_of(X_source), sizes[1] / sizes[0]
+        self.columns_, self.levels_ = columns_of(X_source), levels_of(X)
+        self.prior_odds_ = sizes[1] / sizes[0]
         return self
 
     def weights(self, X: Any) -> Floats:
         """The estimated ratio of target to source density at each row."""
         check_is_fitted(self, "prior_odds_")
-        X = with_columns(X, self.columns_)
+        X = with_levels(with_columns(X, self.columns_), vars(self).get("levels_", {}))
         if self.seen_ is None:
             p = self._probabilities(X)
         else:
@@ -65,7 +78,7 @@ class ClassifierRatio(ProbabilityRatio):
     In-sample (`cv=None`) suits a rigid classifier such as logistic regression. A flexible one
     memorises its rows, and then gives infinite intervals: cross-fit it. With `cv=k`, a row seen
     at fitting is recognised by its values and weighted by the model that left it out, and any
-    other row by the mean probability of the k models.
+    other row by the mean probability of the k models. Copies of a row share a fold.
 
     Guarantee: none in finite samples. Coverage nears the nominal level as the estimate nears the
     true ratio.
@@ -73,7 +86,8 @@ class ClassifierRatio(ProbabilityRatio):
     Assumptions: the probabilities are calibrated, so the classifier must not rebalance classes.
 
     Args:
-        classifier: Has `predict_proba`. None means logistic regression on standardised columns.
+        classifier: Has `predict_proba`. None means logistic regression on standardised columns,
+            which may hold text, dates and gaps.
         cv: The number of folds, or None for in-sample weights.
         clip: Keep probabilities within [clip, 1 - clip]. This steadies the weights, but hides
             target rows that lie outside the source.
@@ -99,34 +113,48 @@ class ClassifierRatio(ProbabilityRatio):
         self.random_state = random_state
 
     def _fit(self, X: Any, is_target: np.ndarray) -> Floats | None:
-        template = self._template()
+        template = self._template(X)
         if self.cv is None:
             self.classifiers_ = [template.fit(X, is_target)]
             return None
         if as_count(self.cv, "cv", least=2) > np.bincount(is_target).min():
             raise ValueError(f"cv={self.cv} needs at least that many source and target rows")
-        folds = StratifiedKFold(self.cv, shuffle=True, random_state=self.random_state)
+        folds = _folds(fingerprints(X), is_target, self.cv, self.random_state)
         classifiers, held_out = [], np.empty(len(is_target))
-        for fit, rest in folds.split(is_target, is_target):
+        for fold in range(self.cv):
+            fit, rest = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
             classifiers.append(clone(template).fit(_safe_indexing(X, fit), is_target[fit]))
             held_out[rest] = classifiers[-1].predict_proba(_safe_indexing(X, rest))[:, 1]
         self.classifiers_ = classifiers
         return held_out
 
-    def _template(self) -> Any:
+    def _template(self, X: Any) -> Any:
         if self.classifier is None:
-            return make_pipeline(StandardScaler(), LogisticRegression(max_iter=1000))
+            scaler = StandardScaler(with_mean=False) if sparse.issparse(X) else AnyRows()
+            return make_pipeline(scaler, LogisticRegression(max_iter=1000))
         if not hasattr(self.classifier, "predict_proba"):
             raise ValueError(f"classifier must have predict_proba, which {self.classifier!r} lacks")
-        template = clone(self.classifier)
-        if self.random_state is None:
-            return template
-        params = template.get_params()
-        unseeded = [k for k in params if k.endswith("random_state") and params[k] is None]
-        return template.set_params(**dict.fromkeys(unseeded, self.random_state))
+        return seeded(self.classifier, self.random_state)
 
     def _probabilities(self, X: Any) -> Floats:
         return np.mean([model.predict_proba(X)[:, 1] for model in self.classifiers_], axis=0)
+
+
+def _folds(values: np.ndarray, is_target: np.ndarray, cv: int, random_state: Any) -> np.ndarray:
+    """Copies of a rare row share a fold, or they would vouch for each other as a shift."""
+    rows = pd.DataFrame({"value": values, "side": is_target})
+    copies = rows.groupby(["value", "side"])["side"].transform("size")
+    on_both_sides = rows.groupby("value")["side"].transform("size") > copies
+    common = on_both_sides | (copies > np.bincount(is_target)[is_target] / max(cv, 10))
+    groups = (
+        rows.assign(own=rows.index * common + common).groupby([*rows, "own"], sort=False).ngroup()
+    )
+    sides = is_target[~groups.duplicated()]
+    folds = np.empty(len(sides), np.intp)
+    splits = StratifiedKFold(cv, shuffle=True, random_state=random_state).split(sides, sides)
+    for fold, (_, rest) in enumerate(splits):
+        folds[rest] = fold
+    return folds[groups]
 
 
 class ForestRatio(ProbabilityRatio):
@@ -168,7 +196,7 @@ class ForestRatio(ProbabilityRatio):
         from conformal_shift._core.forest import out_of_bag_probabilities  # Numba is slow to import
 
         return out_of_bag_probabilities(
-            check_array(X, dtype=float),
+            check_array(as_frame(X), dtype=float),
             is_target,
             seed=check_random_state(self.random_state).randint(2**31),
             trees=as_count(self.trees, "trees"),

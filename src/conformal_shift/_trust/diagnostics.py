@@ -1,13 +1,23 @@
-"""Numbers that say whether weighted intervals deserve trust."""
+"""What `diagnose` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from math import nan
+from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import sparse
 
 from conformal_shift._core.checks import Floats, as_test_weights, as_vector, as_weights
+from conformal_shift._core.rows import count
 from conformal_shift._core.threshold import conformal_threshold
-from conformal_shift._core.weights import effective_sample_size
+from conformal_shift._tables.frames import read_columns, read_like
+from conformal_shift._trust import support
+from conformal_shift._trust.evidence import Evidence
+from conformal_shift._trust.verdict import Verdict, headline, judge
+
+MOST_DENSE_CELLS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -24,12 +34,67 @@ class Diagnostics:
         separability: The chance that a test row outweighs a calibration row (the AUC). It is 0.5
             when the weights see no shift. Near 1, the samples hardly overlap, or the ratio is
             overfitted.
+        verdict: "bad", "doubtful", "unverified" or, only given the target's responses, "good".
+        headline: The verdict as a sentence.
+        warnings: What was found, the gravest first.
+        outside_share: The share of test rows that lie outside the source in some column; NaN if
+            no source rows are held.
+        coverage: The share of the given responses that are covered; NaN without any.
+        coverage_of_finite: The same without the infinite intervals, which cannot miss.
     """
 
     effective_sample_size: float
     largest_weight_share: float
     infinite_share: float
     separability: float
+    verdict: Verdict = field(default="unverified", compare=False)
+    headline: str = field(default="", compare=False, repr=False)
+    warnings: tuple[str, ...] = field(default=(), compare=False)
+    outside_share: float = field(default=nan, compare=False)
+    coverage: float = field(default=nan, compare=False)
+    coverage_of_finite: float = field(default=nan, compare=False)
+
+    def table(self) -> pd.DataFrame:
+        """A row for each test row. From the Auto estimators, the columns that `predict` adds."""
+        return pd.DataFrame(self._evidence.table or {"weight": self._evidence.test_weights})
+
+    @property
+    def _evidence(self) -> Evidence:
+        return vars(self)["evidence"]  # no field, so that `asdict` stays a few plain values
+
+
+def diagnostics_of(found: Evidence) -> Diagnostics:
+    verdict, findings = judge(found)
+    shares: Any = (c.share if c else nan for c in (found.coverage, found.finite_coverage))
+    result = Diagnostics(
+        found.effective_size,
+        float(1 / (found.weights / found.weights.max()).sum()) if found.weights.any() else nan,
+        float(found.unbounded.mean()),
+        _chance_above(found.test_weights, np.sort(found.weights)),
+        verdict,
+        headline(found, verdict),
+        tuple(finding.text for finding in findings),
+        nan if found.breaches is None else float(found.outside.mean()),
+        *shares,
+    )
+    vars(result)["evidence"] = found
+    return result
+
+
+def diagnosis(source: Any, X: Any, alpha: float, **known: Any) -> Diagnostics:
+    """For the rows X, against the calibration rows `source`; `known` is the rest of `Evidence`."""
+    if count(X) == 0:
+        raise ValueError("X must hold at least one row")
+    if source is not None and not any(map(_too_wide, (source, X))):
+        calibration = read_columns(source)
+        target = read_like(X, calibration)
+        breaches = support.breaches(support.limits(calibration, target, alpha), target)
+        known |= {"calibration": calibration, "target": target, "breaches": breaches}
+    return diagnostics_of(Evidence(alpha, **known))
+
+
+def _too_wide(X: Any) -> bool:
+    return sparse.issparse(X) and X.shape[0] * X.shape[1] > MOST_DENSE_CELLS
 
 
 def diagnose_weights(weights: ArrayLike, test_weights: ArrayLike, alpha: float) -> Diagnostics:
@@ -42,20 +107,16 @@ def diagnose_weights(weights: ArrayLike, test_weights: ArrayLike, alpha: float) 
 
     Examples:
         >>> found = diagnose_weights([7, 1, 1, 1], test_weights=[1, 4], alpha=0.25)
-        >>> round(found.effective_sample_size, 2), found.infinite_share
-        (1.92, 0.5)
+        >>> round(found.effective_sample_size, 2), found.infinite_share, found.verdict
+        (1.92, 0.5, 'bad')
     """
     weights = as_weights(weights)
     test_weights = as_test_weights(as_vector(test_weights, "test_weights"))
     if len(weights) == 0 or len(test_weights) == 0:
         raise ValueError("weights and test_weights must not be empty")
-    thresholds = conformal_threshold(np.zeros(len(weights)), alpha, weights, test_weights)
-    return Diagnostics(
-        effective_sample_size=effective_sample_size(weights),
-        largest_weight_share=float(1 / (weights / weights.max()).sum()),
-        infinite_share=float(np.isinf(thresholds).mean()),
-        separability=_chance_above(test_weights, np.sort(weights)),
-    )
+    unbounded = np.isinf(conformal_threshold(np.zeros(len(weights)), alpha, weights, test_weights))
+    unknown = np.full(len(test_weights), nan)
+    return diagnostics_of(Evidence(float(alpha), weights, test_weights, unbounded, unknown))
 
 
 def _chance_above(values: Floats, ordered: Floats) -> float:

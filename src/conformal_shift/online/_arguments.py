@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from conformal_shift._core.checks import Floats, as_vector
+from conformal_shift._core.checks import Floats, as_count, as_vector
 
 Quantile = Literal["conformal", "interpolated"]
 _NUMBER = (float, Real)  # the first is far quicker to check
@@ -37,6 +37,15 @@ def as_number(value: Any, name: str, most: float = inf) -> float:
 
 def _is_number(value: Any) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and isfinite(value)
+
+
+def as_seed(seed: Any, random_state: Any) -> int:
+    """`random_state` is scikit-learn's name for the seed, and takes its place if given."""
+    if isinstance(random_state, np.random.RandomState):
+        return int(random_state.randint(2**31))
+    if random_state is None:
+        return as_count(seed, "seed", least=0)
+    return as_count(random_state, "random_state", least=0)
 
 
 def as_quantile(quantile: Quantile) -> Quantile:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from conformal_shift._core.checks import as_numbers
-from conformal_shift._core.rows import columns_of, with_columns
+from conformal_shift._core.rows import as_frame, columns_of, is_polars, with_columns
 
 
 @dataclass
@@ -21,6 +21,8 @@ class History:
 
     def checked(self, X: Any) -> tuple[list[list[Any]], list[Any] | None]:
         """The values of new rows, and their columns."""
+        if is_polars(X):  # a stream that began without names goes on by position
+            X = X.to_numpy() if self.X and self.columns is None else as_frame(X)
         if self.X and (self.columns is None) != (columns_of(X) is None):
             raise ValueError("X must be a DataFrame in every round, or in none")
         X = with_columns(X, self.columns)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from conformal_shift._core.checks import Floats, as_count, as_level, as_numbers
 from conformal_shift.online import _buckets
-from conformal_shift.online._arguments import as_number, as_score, as_scores
+from conformal_shift.online._arguments import as_number, as_score, as_scores, as_seed
 from conformal_shift.online._state import Method
 
 K = 1.628  # the sum over n of 1 / f(n)^2, for f(n) = sqrt(n + 1) log2(n + 2)
@@ -38,6 +38,7 @@ class MVP(Method):
         eta: The learning rate; None takes the theorem's.
         normalised: Divide a cell's surplus by f(n), as the theorem does.
         seed: The seed of the coin.
+        random_state: Another name for `seed`.
 
     Examples:
         >>> mvp = MVP(alpha=0.1, groups=2, buckets=4)
@@ -58,6 +59,7 @@ class MVP(Method):
         eta: float | None = None,
         normalised: bool = True,
         seed: int = 0,
+        random_state: Any = None,
     ) -> None:
         self.alpha, self.groups = float(as_level(alpha)), as_count(groups, "groups")
         self.buckets = as_count(buckets, "buckets", least=2)
@@ -68,7 +70,7 @@ class MVP(Method):
         self.eta = as_number(sqrt(log(cells) / (2 * K * cells)) if eta is None else eta, "eta")
         if self.eta == 0:
             raise ValueError("eta must be above 0")
-        self.normalised, self.seed = bool(normalised), as_count(seed, "seed", least=0)
+        self.normalised, self.seed = bool(normalised), as_seed(seed, random_state)
         self._surplus, self._counts, self._pulls = np.zeros((3, self.groups, self.buckets))
         self._wind_coin()
 

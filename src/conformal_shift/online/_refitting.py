@@ -11,11 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier
+from sklearn.frozen import FrozenEstimator
 
 from conformal_shift._core.checks import Floats, as_count, as_vector
-from conformal_shift._core.intervals import around
+from conformal_shift._core.intervals import around, covers
+from conformal_shift._core.models import unseeded
+from conformal_shift._core.rows import hits, in_sets
 from conformal_shift._estimators.scores import predictions
+from conformal_shift._trust.diagnostics import Diagnostics, diagnosis
 from conformal_shift.online._aci import ACI
+from conformal_shift.online._arguments import as_seed
 from conformal_shift.online._history import History, plain
 from conformal_shift.online._state import Method
 
@@ -33,12 +38,13 @@ class Refitting(Method):
         refit_every: int = 1,
         initial_alpha: float | None = None,
         seed: int = 0,
+        random_state: Any = None,
     ) -> None:
         self._aci = aci = ACI(alpha, gamma, initial_alpha=initial_alpha, fixed=True)
         self.alpha, self.gamma, self.initial_alpha = aci.alpha, aci.gamma, aci.initial_alpha
         self.estimator, self.start = clone(estimator), as_count(start, "start", least=3)
         self.refit_every = as_count(refit_every, "refit_every")
-        self.seed = as_count(seed, "seed", least=0)
+        self.seed = as_seed(seed, random_state)
         self._history = History()
         self._fitted: tuple[int, Any] = (0, None)  # how many rows the model has seen, and itself
 
@@ -73,6 +79,26 @@ class Refitting(Method):
             vars(self).update(vars(ahead))
         return np.array(thresholds, dtype=float)
 
+    def diagnose(self, X: Any, y: Any = None) -> Diagnostics:
+        """Whether to trust the coming round's answers for the rows X, beside the rows so far."""
+        history, rows = self._history, self._history.checked(X)[0]
+        if not history.X:
+            raise ValueError("there are no rows yet to compare with: call run or update first")
+        return diagnosis(
+            history.table(history.X),
+            history.table(rows),
+            self.alpha,
+            weights=np.ones(len(history.X)),
+            test_weights=np.ones(len(rows)),
+            unbounded=np.full(len(rows), self.threshold() == inf),
+            covered=hits(y, len(rows), lambda y: self._covers(X, y)),
+            noun="sets" if hasattr(self, "classes") else "intervals",
+            balancing=False,
+        )
+
+    @abstractmethod
+    def _covers(self, X: Any, y: Any) -> Any: ...
+
     def _step(self, row: list[Any], outcome: Any) -> float:
         threshold, history = self.threshold(), self._history
         if (model := self._model()) is not None:
@@ -90,7 +116,9 @@ class Refitting(Method):
         if self._fitted[0] != n:
             rng = np.random.default_rng([self.seed, n])
             train, calibration = np.array_split(rng.permutation(n), 2)
-            model = self._fit(_seeded(self.estimator, rng), *self._history.part(train))
+            model = self.estimator
+            if not isinstance(model, FrozenEstimator):
+                model = self._fit(_seeded(model, rng), *self._history.part(train))
             self._aci._calibrate(self._scores(model, *self._history.part(calibration)))
             self._fitted = (n, model)
         return self._fitted[1]
@@ -115,8 +143,7 @@ class Refitting(Method):
 
 def _seeded(estimator: Any, rng: np.random.Generator) -> Any:
     """A copy with every unset random_state set, so that a reloaded stream fits the same models."""
-    unset = [k for k, v in estimator.get_params().items() if "random_state" in k and v is None]
-    return clone(estimator).set_params(**{name: int(rng.integers(2**32)) for name in unset})
+    return clone(estimator).set_params(**{k: int(rng.integers(2**32)) for k in unseeded(estimator)})
 
 
 class AdaptiveConformalRegressor(Refitting):
@@ -140,6 +167,7 @@ class AdaptiveConformalRegressor(Refitting):
         start: t1, the first round that is predicted.
         refit_every: Rounds from one split and fit to the next. The level moves every round.
         seed: The seed of the splits, and of every random_state that the estimator leaves unset.
+        random_state: Another name for `seed`.
 
     Examples:
         >>> from sklearn.dummy import DummyRegressor
@@ -159,6 +187,9 @@ class AdaptiveConformalRegressor(Refitting):
         if model is not None:
             centre = predictions(model, self._history.table(rows))
         return around(centre, q)
+
+    def _covers(self, X: Any, y: Any) -> Any:
+        return covers(self.predict_interval(X), y.astype(float))
 
     def _outcomes(self, y: Any, length: int) -> list[Any]:
         return as_vector(y, "y", length, finite=True).tolist()
@@ -199,9 +230,12 @@ class AdaptiveConformalClassifier(Refitting):
         refit_every: int = 1,
         initial_alpha: float | None = None,
         seed: int = 0,
+        random_state: Any = None,
     ) -> None:
-        options: Any = {"refit_every": refit_every, "initial_alpha": initial_alpha, "seed": seed}
-        super().__init__(estimator, alpha, gamma, start, **options)
+        options: Any = {"refit_every": refit_every, "initial_alpha": initial_alpha}
+        super().__init__(
+            estimator, alpha, gamma, start, **options, seed=as_seed(seed, random_state)
+        )
         if not hasattr(estimator, "predict_proba"):
             raise ValueError(f"estimator must have predict_proba, which {estimator!r} lacks")
         self.classes = plain(classes, "classes")
@@ -217,6 +251,9 @@ class AdaptiveConformalClassifier(Refitting):
         if model is None:
             return np.ones((len(rows), len(self.classes)), bool)
         return self._label_scores(model, self._history.table(rows)) <= self.threshold()
+
+    def _covers(self, X: Any, y: Any) -> Any:
+        return in_sets(self.predict_set(X), self.classes, y)
 
     def _outcomes(self, y: Any, length: int) -> list[Any]:
         if np.shape(y) != (length,):

@@ -13,6 +13,7 @@ from typing import Any
 from conformal_shift._tables.files import replacing
 
 FORMAT, VERSION = "conformal-shift online state", 1
+UNSAVED = ("scores", "estimator", "random_state")  # the last is saved as the seed
 UPGRADE = "upgrade conformal-shift"
 
 
@@ -40,7 +41,7 @@ class Method(ABC):
 
     def _settings(self) -> dict[str, Any]:
         names = signature(type(self)).parameters
-        return {name: getattr(self, name) for name in names if name not in ("scores", "estimator")}
+        return {name: getattr(self, name) for name in names if name not in UNSAVED}
 
     @abstractmethod
     def _learned(self) -> dict[str, Any]:

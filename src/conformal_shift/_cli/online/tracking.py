@@ -9,7 +9,7 @@ import pandas as pd
 from conformal_shift._cli.online.ledger import Ledger, Settings
 from conformal_shift._cli.online.series import Series
 from conformal_shift._core.checks import Floats
-from conformal_shift._core.intervals import between
+from conformal_shift._core.intervals import around
 from conformal_shift._tables.table import Mask, Table
 from conformal_shift._tables.writing import renamed
 from conformal_shift._trust.wording import median, percent
@@ -52,7 +52,7 @@ def track(ledger: Ledger, series: Series) -> Tracking:
         ledger.model_copy(update={"times": times.tolist(), "errors": errors.tolist()}),
         new,
         revised,
-        between(series.forecasts - q, series.forecasts + q),
+        around(series.forecasts, q),
         history.sort_values("time"),
     )
 

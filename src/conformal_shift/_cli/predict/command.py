@@ -1,6 +1,5 @@
 """`conformal-shift predict`."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,12 @@ import click
 
 from conformal_shift._cli import options
 from conformal_shift._cli.progress import steps
+
+CLASHES = [
+    ("--weights", "--ratio"),
+    ("--predictions", "--model"),
+    *(("--shift label", flag) for flag in ("--weights", "--ratio", "--delta", "--task regression")),
+]
 
 
 @click.command()
@@ -45,40 +50,73 @@ def predict(labelled: Path, target: Path, out: Path, **given: Any) -> None:
     Give --separator, --decimal, --encoding, --header-row or --sheet once for both tables, or
     twice: for the labelled table, then for the target.
     """
-    # Sums differ in their last digits with the number of threads, and the bytes must not.
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    from conformal_shift._auto.assessment import assess
-    from conformal_shift._auto.options import Options
-    from conformal_shift._auto.problem import pose
-    from conformal_shift._auto.solution import solve
-    from conformal_shift._auto.verdict import judge, summary
-    from conformal_shift._cli.predict.page import predict_page
+    from conformal_shift._cli.predict import inputs
+    from conformal_shift._cli.predict.page import predict_page, summary
     from conformal_shift._tables.outputs import check_outputs, write_together
     from conformal_shift._tables.reading import check_file, read_table
     from conformal_shift._tables.table import Layout
     from conformal_shift._tables.writing import write_table
 
     first, second = (Layout(**layout) for layout in options.pop_layouts(given, files=2))
-    asked = Options(**given)
+    _refuse_clashes(given)
+    if given["shift"] == "label":
+        given["task"] = "classification"
+    roles = inputs.Roles(**{role: given.pop(role) for role in inputs.Roles.__annotations__})
     table_path, page_path = out / "predictions.csv", out / "report.html"
     check_outputs([table_path, page_path], [labelled, target])
     for path in (labelled, target):
         check_file(path)
-    with steps(5, [labelled, target]) as start:
+    with steps(4, [labelled, target]) as start:
         start("reading")
-        rows = read_table(target, second)
-        problem = pose(read_table(labelled, first), rows, asked)
-        solution = solve(problem, asked, start)
+        rows, known = read_table(target, second), read_table(labelled, first)
+        y, y_target = inputs.responses(known, rows, roles)
+        X, X_target = inputs.features(known, rows, roles)
+        weights, own = (name and known.find(name) for name in (roles.weights, roles.predictions))
+        model, notes = (
+            _estimator(y.dtype == object, weights, own, **given),
+            [*known.notes, *rows.notes],
+        )
+        if y.dtype != object and roles.task == "auto" and y.nunique() == 2:
+            notes.append(f"{y.name!r} has two values: for sets, give --task classification.")
+        del known
+        start("fitting")
+        model.fit(X, y, X_target)
         start("checking")
-        verdict = judge(found := assess(problem, solution, asked))
-        page = predict_page(found, verdict, labelled.name, target.name, rows.columns)
+        found, notes = model.diagnose(X_target, y=y_target), list(dict.fromkeys(notes))
+        page = predict_page(model, found, y, notes, labelled.name, target.name, rows.columns)
         start("writing")
+        columns = {name: column.to_numpy() for name, column in found.table().items()}
         write_together(
             {
-                table_path: lambda path: write_table(path, rows, solution.columns),
+                table_path: lambda path: write_table(path, rows, columns),
                 page_path: lambda path: path.write_bytes(page.encode()),
             }
         )
-    for warning in [*problem.notes, *(finding.text for finding in verdict.findings)]:
+    for warning in [*notes, *found.warnings]:
         click.echo(f"Warning: {warning}", err=True)
-    click.echo(f"{verdict.headline}\n{summary(found)}\nWrote {table_path} and {page_path}")
+    click.echo(f"{found.headline}\n{summary(found)}\nWrote {table_path} and {page_path}")
+
+
+def _estimator(
+    classes: bool, weights: Any, predictions: Any, shift: str, seed: int, **given: Any
+) -> Any:
+    from conformal_shift import AutoConformalClassifier, AutoConformalRegressor
+
+    given |= {"weight_column": weights, "random_state": seed}
+    if not classes:
+        return AutoConformalRegressor(prediction_column=predictions, **given)
+    if predictions is not None:
+        raise ValueError("--predictions is for regression: leave your column in as a feature")
+    return AutoConformalClassifier(shift=shift, **given)
+
+
+def _refuse_clashes(given: dict[str, Any]) -> None:
+    typed = {
+        flag
+        for name, value in given.items()
+        if value not in (None, "auto")
+        for flag in (f"--{name}", f"--{name} {value}")
+    }
+    for first, second in CLASHES:
+        if {first, second} <= typed:
+            raise ValueError(f"{first} and {second} cannot be used together")

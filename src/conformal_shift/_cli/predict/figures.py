@@ -35,7 +35,7 @@ def numbers(name: str, labelled: Floats, target: Floats, weights: Floats, dates:
     figure, axes = canvas(2.4)
     ends = [np.quantile(x, [0.002, 0.998]) for x in map(_finite, (labelled, target)) if len(x)]
     bins = np.histogram_bin_edges(np.concatenate(ends), 24)
-    _shares(axes, labelled, bins, style.GREY, "Labelled")
+    _shares(axes, labelled, bins, style.GREY, "Calibration")
     _shares(axes, target, bins, style.VERMILION, "Target")
     shares = np.histogram(labelled, bins, weights=weights / weights.sum())[0]
     axes.stairs(shares, bins, color=style.BLUE, linewidth=1.3, label="Calibration, weighted")
@@ -52,7 +52,7 @@ def categories(
     name: str, levels: Sequence[str], labelled: Floats, target: Floats, weights: Floats
 ) -> Figure:
     samples = {
-        "Labelled": (labelled, np.ones(len(labelled)), style.GREY),
+        "Calibration": (labelled, np.ones(len(labelled)), style.GREY),
         "Target": (target, np.ones(len(target)), style.VERMILION),
         "Calibration, weighted": (labelled, weights, style.BLUE),
     }
