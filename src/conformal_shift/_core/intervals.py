@@ -27,9 +27,9 @@ def _highest(centre: Floats, q: Any) -> Floats:
     """centre + q, raised where rounding left it below a y whose y - centre rounds to q."""
     with np.errstate(invalid="ignore", over="ignore"):
         end = centre + q
-        last = end + np.abs(np.spacing(q)) / 2
-        above = np.nextafter(last, np.inf)
-        last = np.where(above - centre <= q, above, last)
+        near = end + np.abs(np.spacing(q)) / 2  # the last such y, or one float off
+        beside = np.nextafter(near, np.where(near - centre <= q, np.inf, -np.inf))
+        last = np.maximum(end, np.where(beside - centre <= q, beside, near))
         # Sums of numbers as round as 20 and 18 are exact, and stay so.
         exact = (np.float32(centre) == centre) & (np.float32(q) == q)
     return np.where(exact | np.isinf(end), end, last)
