@@ -19,7 +19,7 @@ include: "workflow/rules/label_shift.smk"
 include: "workflow/rules/pac.smk"
 include: "workflow/rules/online.smk"
 include: "workflow/rules/experiment.smk"
-# The rules that all papers share: data, trials, gather, summary, claims, figures.
+# Airfoil's rules are written out. The others' are made here: data, trials, claims, figures.
 include: "workflow/rules/studies.smk"
 include: "workflow/rules/report.smk"
 

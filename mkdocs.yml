@@ -26,6 +26,7 @@ plugins:
 nav:
   - index.md
   - running.md
+  - walkthrough.md
   - methods.md
   - online.md
   - own-data.md

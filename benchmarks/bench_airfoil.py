@@ -9,10 +9,12 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from timing import Row, seconds, snakemake
 
-from conformal_shift._replication.common import airfoil_data, tilting
-from conformal_shift._replication.common.forest import forest_weights
+from conformal_shift._replication.common import airfoil_data
 from conformal_shift._replication.common.sources import Origin
 from conformal_shift._replication.pipeline.log import Cost, read_cost
+from conformal_shift.experiment._forest import forest_odds
+from conformal_shift.experiment._table import tilted_airfoil
+from conformal_shift.experiment._trial import draw_split
 
 FOREST_TRIALS = 8
 SHARD = 1250
@@ -26,13 +28,13 @@ def peer(source: np.ndarray, target: np.ndarray) -> None:
 
 def forest_times() -> tuple[float, float]:
     """Median seconds for a trial's two forests: (theirs, ours), timed in turn on the same rows."""
-    X, _, w = tilting.airfoil_arrays(airfoil_data.load(Origin()))
-    forest_weights(X[:9], X[:9], 0)  # compile
+    X, _, w, _ = tilted_airfoil(airfoil_data.load(Origin()))
+    forest_odds(X[:9], X[:9], 0)  # compile
     theirs, ours = [], []
     for trial in range(FOREST_TRIALS):
-        train, *samples = (X[rows] for rows in tilting.draw_split(w, np.random.default_rng(trial)))
+        train, *samples = (X[rows] for rows in draw_split(w, np.random.default_rng(trial)))
         theirs.append(sum(seconds(partial(peer, train, s), 1) for s in samples))
-        ours.append(sum(seconds(partial(forest_weights, train, s, trial), 1) for s in samples))
+        ours.append(sum(seconds(partial(forest_odds, train, s, trial), 1) for s in samples))
     return median(theirs), median(ours)
 
 

@@ -11,8 +11,10 @@ from timing import Row
 
 from conformal_shift import ClassifierRatio, WeightedConformalRegressor
 from conformal_shift._core.intervals import performance
-from conformal_shift._replication.common import airfoil_data, tilting
+from conformal_shift._replication.common import airfoil_data
 from conformal_shift._replication.common.sources import Origin
+from conformal_shift.experiment._table import tilted_airfoil
+from conformal_shift.experiment._trial import draw_split
 
 TRIALS = 500
 Pair = tuple[np.ndarray, np.ndarray]
@@ -34,10 +36,10 @@ def intervals(fit: Pair, calibration: Pair, target: np.ndarray) -> Iterator[tupl
 
 
 def measure() -> list[Row]:
-    X, y, w = tilting.airfoil_arrays(airfoil_data.load(Origin()))
+    X, y, w, _ = tilted_airfoil(airfoil_data.load(Origin()))
     outcomes = []
     for trial in range(TRIALS):
-        train, _, shift = tilting.draw_split(w, np.random.default_rng(trial))
+        train, _, shift = draw_split(w, np.random.default_rng(trial))
         halves = ((X[rows], y[rows]) for rows in np.array_split(train, 2))
         for library, bounds in intervals(*halves, X[shift]):
             outcomes.append({"library": library, **performance(bounds, y[shift])})

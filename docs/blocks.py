@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
+from inspect import getsource
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,14 @@ from conformal_shift._replication.report.page import RELATIONS, score
 
 ROOT = Path(__file__).parents[1]
 DOWNLOADED = ROOT / "docs/downloaded-claims.csv"
+LINKS = {  # by the words of a citation
+    "Tibshirani, Barber, Candès and Ramdas": "https://arxiv.org/abs/1904.06019",
+    "Podkopaev and Ramdas": "https://arxiv.org/abs/2103.03323",
+    "Park, Dobriban, Lee and Bastani": "https://openreview.net/forum?id=DhP9L8vIyLc",
+    "Gibbs and Candès, NeurIPS 2021": "https://arxiv.org/abs/2106.00170",
+    "JMLR 2024": "https://arxiv.org/abs/2208.08401",
+    "Bastani et al.": "https://arxiv.org/abs/2206.01067",
+}
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -36,6 +45,12 @@ def _papers() -> Iterator[tuple[Paper, pd.DataFrame]]:
         yield import_module(f"conformal_shift._replication.{target}.claims").PAPER, its_claims
 
 
+def source(module: str, function: str) -> str:
+    """Fenced as `py`, since the tests run the manual's `python` blocks."""
+    place = module.replace(".", "/")
+    return f"```py\n# src/{place}.py\n{getsource(getattr(import_module(module), function))}```"
+
+
 def airfoil_claims() -> str:
     claims = _claims().query("study == 'airfoil'")
     rows = []
@@ -50,8 +65,15 @@ def airfoil_claims() -> str:
     )
 
 
+def _linked(citation: str) -> str:
+    return re.sub("|".join(LINKS), lambda found: f"[{found[0]}]({LINKS[found[0]]})", citation)
+
+
 def scoreboard() -> str:
-    rows = [[f"{p.title} ({p.citation})", *(score(c)[v] for v in VERDICTS)] for p, c in _papers()]
+    rows = [
+        [f"{paper.title} ({_linked(paper.citation)})", *(score(claims)[v] for v in VERDICTS)]
+        for paper, claims in _papers()
+    ]
     return _table(["Paper", *(verdict.capitalize() for verdict in VERDICTS)], rows)
 
 
@@ -83,8 +105,8 @@ def downloaded() -> str:
 
 
 def departures() -> str:
-    lists = ((paper.title, "\n".join(f"- {d}" for d in paper.departures)) for paper, _ in _papers())
-    return "\n\n".join(f"### {title}\n\n{items}" for title, items in lists)
+    lists = ((paper, "\n".join(f"- {d}" for d in paper.departures)) for paper, _ in _papers())
+    return "\n\n".join(f"### {p.title}\n\n{_linked(p.citation)}.\n\n{items}" for p, items in lists)
 
 
 def _measured(name: str) -> pd.DataFrame:

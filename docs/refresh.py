@@ -8,6 +8,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import blocks
+import rule_graph
 
 BLOCK = re.compile(r"^<!-- (\w+) ?(.*?) -->\n(?s:.*?)<!-- end -->$", re.MULTILINE)
 
@@ -24,6 +25,10 @@ def main() -> None:
     options = parser.parse_args()
     if options.downloads:
         blocks.keep_downloaded_claims(options.downloads)
+    if (arrows := rule_graph.edges()) != rule_graph.drawn_edges():
+        if options.check:
+            raise SystemExit(f"{rule_graph.PICTURE.name} is out of date: run `make docs`")
+        rule_graph.draw(arrows)
     for page in [blocks.ROOT / "README.md", *blocks.ROOT.glob("docs/*.md")]:
         text = page.read_text(encoding="utf-8")
         if (fresh := BLOCK.sub(filled, text)) != text:

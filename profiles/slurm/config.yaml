@@ -14,5 +14,6 @@ set-resources:
 # This profile replaces the default one, which explains these.
 nolock: true
 rerun-incomplete: true
+rerun-triggers: [mtime, params, input, software-env]
 scheduler: greedy
 quiet: [reason, host]

@@ -5,10 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from conformal_shift._replication.airfoil import conformal, splits
+from conformal_shift import WeightedConformalRegressor
 from conformal_shift._replication.airfoil.claims import PAPER
-from conformal_shift._replication.airfoil.prepare import prepare
-from conformal_shift._replication.common import airfoil_data, least_squares
 from conformal_shift._replication.common.claims import (
     Claim,
     Evidence,
@@ -16,9 +14,8 @@ from conformal_shift._replication.common.claims import (
     mean_of,
     verdict,
 )
-from conformal_shift._replication.common.sources import Origin
-from conformal_shift._replication.common.streams import Streams
 from conformal_shift._replication.common.summary import Estimate, mean, median, summarise
+from conformal_shift.experiment import PAPER_ARMS, run_trials
 
 SETTINGS = PAPER.assumes["airfoil"]
 CLAIM = Claim(
@@ -33,15 +30,8 @@ CLAIM = Claim(
 
 
 def oracle_verdicts(trials, **changed):
-    tilt = SETTINGS["tilt"]
-    data = prepare(airfoil_data.load(Origin()), "sound", SETTINGS["transforms"], list(tilt))
-    rows = []
-    for streams in (Streams(0, "airfoil", trial + 1) for trial in range(trials)):
-        split = splits.split(streams, data, tilt)
-        rows += conformal.run_arms(streams, data, split, tilt, 0.1, ["shift_oracle"])
-    claims = check_claims(
-        PAPER, Evidence({"airfoil": pd.DataFrame(rows)}, {"airfoil": SETTINGS | changed})
-    )
+    rows = run_trials({"shift_oracle": PAPER_ARMS["shift_oracle"]}, trials)
+    claims = check_claims(PAPER, Evidence({"airfoil": rows}, {"airfoil": SETTINGS | changed}))
     on = claims["claim"].str.startswith("shift_oracle")
     assert set(claims["verdict"][~on]) == {"not run"}
     return claims["verdict"][on].tolist()
@@ -52,9 +42,13 @@ def test_a_full_run_replicates_and_a_short_one_is_underpowered():
     assert oracle_verdicts(200) == ["underpowered"] * 2
 
 
-def test_ignoring_the_weights_differs(monkeypatch):
-    right = least_squares.intervals
-    monkeypatch.setattr(least_squares, "intervals", lambda *given: right(*given[:-1], None))
+def test_an_error_in_the_public_regressor_differs(monkeypatch):
+    right = WeightedConformalRegressor.conformalize
+
+    def ignoring_the_weights(self, X, y, X_target=None):
+        return right(self.set_params(density_ratio=None), X, y)
+
+    monkeypatch.setattr(WeightedConformalRegressor, "conformalize", ignoring_the_weights)
     assert oracle_verdicts(200) == ["differs"] * 2
 
 

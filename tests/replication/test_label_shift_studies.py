@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 
 from conformal_shift._replication.common.claims import Evidence, describe
-from conformal_shift._replication.common.streams import Streams
 from conformal_shift._replication.label_shift.claims import PAPER
 from conformal_shift._replication.label_shift.compare import Sample, compare
 from conformal_shift._replication.label_shift.figures import methods
 from conformal_shift._replication.label_shift.real import wine
+from conformal_shift.experiment._streams import Streams
 
 ARMS = {"unweighted", "oracle", "bbse", "bbse-hard", "mle", "conditional"}
 

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,8 +8,7 @@ from running import Project
 
 from conformal_shift._replication.common import airfoil_data
 from conformal_shift._replication.common.claims import Evidence, check_claims, describe
-from conformal_shift._replication.common.sources import Origin
-from conformal_shift._replication.common.streams import Streams
+from conformal_shift._replication.common.sources import UCI_FILE, Origin
 from conformal_shift._replication.online import (
     airfoil,
     bound,
@@ -24,10 +25,12 @@ from conformal_shift._replication.online.claims import PAPER
 from conformal_shift._replication.online.estimators import largest_gaps, quartile_reach
 from conformal_shift._replication.online.mean_paths import mean_paths
 from conformal_shift._replication.online.ridge import ridge_path
+from conformal_shift._replication.online.settings import STOCK_FILES
 from conformal_shift._replication.online.split import SEED_ROWS, split_conformal
-from conformal_shift._replication.online.stock_files import STOCK_FILES
 from conformal_shift._replication.pipeline import tables
 from conformal_shift._replication.pipeline.shards import run_shard
+from conformal_shift.experiment._streams import Streams
+from conformal_shift.experiment._table import tilted_airfoil
 
 pytestmark = pytest.mark.xdist_group("online studies")
 STREAMS = Streams(0, "test", 1)
@@ -42,7 +45,7 @@ def ridge(X, y):
 def evidence(tmp_path_factory):
     """Every default study, small, through the pipeline's own files."""
     folder = tmp_path_factory.mktemp("online")
-    tables.write(returns.indices(Origin()), str(folder / "returns"))
+    tables.write(returns.indices(), str(folder / "returns"))
     tables.write(airfoil_data.load(Origin()), str(folder / "raw"))
     plan = {
         "bound": (bound.trial, 1, {}, {"refit_every": 200}),
@@ -52,11 +55,17 @@ def evidence(tmp_path_factory):
         "iid": (regression.iid, 3, {}, {"refit_every": 1}),
         "groups": (regression.groups, 2, {}, {"refit_every": 100}),
         "sorted": (sorted_scores.trial, 3, {}, {}),
-        "airfoil": (airfoil.trial, 30, {"raw": "raw"}, {}),
+        "airfoil": (airfoil.trial, 30, {"airfoil": "raw"}, {}),
     }
     for name, (trial, count, inputs, arguments) in plan.items():
-        paths = {argument: str(folder / file) for argument, file in inputs.items()}
-        run_shard(trial, 0, name, f"1-{count}", paths, arguments, str(folder / name))
+        job = SimpleNamespace(
+            input={argument: str(folder / file) for argument, file in inputs.items()},
+            output=[str(folder / name)],
+            log=[str(folder / "log")],
+            wildcards=SimpleNamespace(span=f"1-{count}"),
+            params=SimpleNamespace(seed=0, study=name, settings=arguments),
+        )
+        run_shard(job, trial, *[tilted_airfoil] * (name == "airfoil"))
     return Evidence(
         {f"online/{name}": tables.read(str(folder / name)) for name in plan},
         {f"online/{name}": steps[-1] for name, steps in plan.items()},
@@ -130,7 +139,7 @@ def test_the_bernoulli_band_of_one_window_is_binomial():
 
 
 def test_a_forecast_is_archs_own_and_sees_no_future():
-    table = returns.indices(Origin()).query("series == 'NASDAQ'").head(garch.HISTORY + 4)
+    table = returns.indices().query("series == 'NASDAQ'").head(garch.HISTORY + 4)
     percent = table["percent"].to_numpy()
     rows = pd.DataFrame(garch.forecast(STREAMS, table, refit_every=3))
     fit = arch_model(percent[: garch.HISTORY], mean="zero").fit(disp="off")
@@ -189,9 +198,9 @@ def test_quartile_reach_takes_the_widest_group():
 def test_the_stocks_are_planned_only_with_their_files(tmp_path):
     project, mirror = Project(tmp_path), tmp_path / "mirror"
     default = project.planned("online")
-    assert {"run_online_index_garch", "draw_online_index", "check_online_claims"} <= default
+    assert {"run_online_index_garch", "draw_online_figures", "check_online_claims"} <= default
     assert not any("stock" in rule for rule in default)
     mirror.mkdir()
-    for source in STOCK_FILES.values():
+    for source in (UCI_FILE, *STOCK_FILES.values()):
         (mirror / source.file).touch()
-    assert "draw_online_stocks" in project.planned("online", "--config", f"mirror={mirror}")
+    assert "run_online_stocks" in project.planned("online", "--config", f"mirror={mirror}")

@@ -50,7 +50,13 @@ def test_an_unusable_table_is_refused(tmp_path, table, message):
 def test_the_example_plans_airfoil_s_rules_and_figures(project):
     rules = project.planned("experiment", "--configfile", "config/diabetes.yaml")
     assert {"split", "logistic_ratios", "forest_ratios", "conformal"} <= rules
-    assert sum(rule.startswith("draw_experiment_") for rule in rules) == 5
+    assert "draw_experiment_figures" in rules
+
+
+def test_a_figure_that_is_named_needs_only_its_own_study(project):
+    for target in ("draw_theory_lemma", "figures/theory_lemma.png"):
+        steps = {f"{step}_theory_lemma" for step in ("run", "gather", "draw")}
+        assert project.planned(target) == steps
 
 
 def test_a_user_s_table_gives_airfoil_s_trials_table(project, tmp_path):

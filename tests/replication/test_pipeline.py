@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 from running import Project
 
+from conformal_shift.experiment import PAPER_ARMS, run_trials
+
 TRIALS = "results/airfoil/trials.csv"
 pytestmark = pytest.mark.xdist_group("pipeline")
 
@@ -55,7 +57,22 @@ def test_only_what_depends_on_a_change_reruns(project):
         rules = project.planned(*small())
         assert {"conformal", "check_airfoil_claims", "draw_airfoil_coverage"} <= rules
         assert not rules & {"split", "forest_ratios", "logistic_ratios"}
+    with edited(package / "data/airfoil.csv"):
+        assert "get_airfoil_data" in project.planned(*small())
     assert {"split", "forest_ratios", "conformal"} <= project.planned(*small("seed=1"))
+
+
+def test_a_moved_install_reruns_nothing(project, tmp_path):
+    moved = Project(tmp_path)
+    for file in tmp_path.rglob("*.py"):
+        file.touch()
+    assert moved.planned("-d", str(project.folder), *small()) == set()
+
+
+def test_the_library_gives_the_pipelines_trials(project):
+    table = run_trials(PAPER_ARMS, trials=8, seed=0)
+    text = table.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+    assert text.encode() == project.read(TRIALS)
 
 
 def test_committed_results_are_no_cache(project, tmp_path):
@@ -71,6 +88,8 @@ def test_trials_depend_on_no_cores_shards_length_or_source(project, tmp_path, uc
     arguments = small(f"mirror={tmp_path}", trials=11, shard_size=11, target=TRIALS)
     project.run("-d", str(tmp_path), *arguments, cores=1)
     assert (tmp_path / TRIALS).read_bytes().startswith(project.read(TRIALS))
+    with edited(tmp_path / "airfoil_self_noise.dat"):
+        assert "get_airfoil_data" in project.planned("-d", str(tmp_path), *arguments)
 
 
 def test_an_arm_does_not_depend_on_the_others(project, tmp_path):

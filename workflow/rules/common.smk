@@ -1,19 +1,22 @@
 # Helpers for the rule files.
 
 import os
-from contextlib import contextmanager
+import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from conformal_shift._replication.pipeline.code import PACKAGE, code
-from conformal_shift._replication.pipeline.config import Config, ConfigError
-from conformal_shift._replication.pipeline.lock import lock_folder
+from filelock import FileLock, Timeout
+
+from conformal_shift._replication.common.sources import UCI_FILE
+from conformal_shift._replication.pipeline.code import PACKAGE, checksum, imported_by
+from conformal_shift._replication.pipeline.config import Config
 from conformal_shift._replication.pipeline.plan import Data, Figure, Study, Target
 from conformal_shift._replication.pipeline.project import STARTED_IN
 
 ENVIRONMENT = f"{workflow.basedir}/envs/conda.yaml"
 os.environ["CONFORMAL_SHIFT_PACKAGE"] = str(PACKAGE)  # for that environment's post-deploy script
-AIRFOIL_DATA = Data("airfoil", "common.airfoil_data:load", bundled=["data/airfoil.csv"])
+AIRFOIL_DATA = Data("airfoil", "airfoil/get_data.py", [UCI_FILE])
+CONFIG = Config(config, os.environ.get(STARTED_IN, os.getcwd()))
 TARGETS = []
 
 
@@ -25,25 +28,19 @@ wildcard_constraints:
     span=r"\d+-\d+",
 
 
-@contextmanager
-def plain_config_errors():
-    try:
-        yield
-    except ConfigError as error:
-        raise SystemExit(f"Error in {error}") from None
-
-
-with plain_config_errors():
-    CONFIG = Config(config, os.environ.get(STARTED_IN, os.getcwd()))
-
-
 def section(key, schema):
-    with plain_config_errors():
-        return CONFIG.section(key, schema)
+    return CONFIG.section(key, schema)
 
 
-def shard_code(function):
-    return code("_replication.pipeline.shards", f"_replication.{function}")
+def setting(key):
+    """Of the tilting experiment that the wildcard `study` names."""
+    return lambda wildcards: getattr(TILTED[wildcards.study], key)
+
+
+def code(script, reads=()):
+    """A checksum of a script, of what it imports, and of the package's files that it `reads`."""
+    modules = imported_by(Path(workflow.basedir, "workflow/scripts", script))
+    return checksum(*modules, *(PACKAGE / file for file in reads))
 
 
 def named_targets():
@@ -51,10 +48,50 @@ def named_targets():
     return [] if "all" in asked else [target for target in TARGETS if target.name in asked]
 
 
+def drawing_jobs(target):
+    """By name, the figures that share a process: all, unless one is asked for by itself."""
+    # Snakemake tells its targets only once the rules are made.
+    typed = {os.path.normpath(word.rpartition("=")[2]) for word in sys.argv[1:]}
+    if typed & {name for figure in target.drawn for name in (figure.rule, *figure.files)}:
+        return {figure.name: [figure] for figure in target.drawn}
+    return {f"{target.name}_figures": target.drawn} if target.drawn else {}
+
+
 def requested_claims(_wildcards):
     """The claims of the papers named on the command line; if none is named, of all."""
-    named = [target.claims for target in named_targets() if target.paper]
-    return named or [target.claims for target in TARGETS if target.paper]
+    named = [target.claims for target in named_targets() if target.has_claims]
+    return named or [target.claims for target in TARGETS if target.has_claims]
+
+
+def earlier_claims(wildcards):
+    """Checksums of other papers' claims from earlier runs. As inputs, those would run again."""
+    others = {target.claims for target in TARGETS} - set(requested_claims(wildcards))
+    return {path: checksum(Path(path)) for path in sorted(others) if Path(path).exists()}
+
+
+def job_logs(targets):
+    """By rule, the logs of this run's trials; then those of its figures."""
+    trials = {
+        f"{study.name}: {rule}": [study.log(rule, span) for span in study.ranges]
+        for target in targets
+        for study in target.running
+        for rule in study.rules
+    }
+    shared = [
+        name for target in targets if target is not AIRFOIL_TARGET for name in drawing_jobs(target)
+    ]
+    names = [figure.name for figure in AIRFOIL_TARGET.figures] + shared
+    return trials | {"figures": [f"logs/figures/{name}.log" for name in names]}
+
+
+def lock_folder():
+    """One run at a time in a folder. The system drops the lock when its holder dies, however."""
+    lock = FileLock("logs/run.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise SystemExit(f"Another run is at work in {Path.cwd()}. Wait for it to end.") from None
+    return lock
 
 
 def say_where_results_are():

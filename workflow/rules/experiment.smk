@@ -9,12 +9,26 @@ EXPERIMENT = section("experiment", ExperimentSettings | None)
 if EXPERIMENT:
     TILTED["experiment"] = EXPERIMENT
     RAW_TABLES["experiment"] = "results/experiment/table.csv"
+    OWN_TRIALS = {"trials": "results/experiment/trials.csv"}
+    EXPERIMENT_FIGURES = {
+        "coverage": (OWN_TRIALS, {"alpha": EXPERIMENT.alpha}),
+        "length": (OWN_TRIALS, {"cut": None}),
+        "no_shift": (OWN_TRIALS, {"alpha": EXPERIMENT.alpha}),
+        "infinite": (OWN_TRIALS, {}),
+        "tilt": (
+            {"rows": "results/experiment/first_split.csv"},
+            EXPERIMENT.model_dump(include={"response", "transforms"}),
+        ),
+    }
     TARGETS.append(
         Target(
             "experiment",
-            paper=None,
             studies=[Study("experiment", EXPERIMENT, steps=TILT_STEPS)],
-            figures=figures_of("experiment", EXPERIMENT),
+            figures=[
+                Figure(f"experiment_{name}", inputs, CAPTIONS[name], arguments)
+                for name, (inputs, arguments) in EXPERIMENT_FIGURES.items()
+            ],
+            has_claims=False,
         )
     )
     OWN_TABLE = [] if EXPERIMENT.table == EXAMPLE else [CONFIG.path(EXPERIMENT.table)]
@@ -24,7 +38,6 @@ if EXPERIMENT:
     rule read_experiment_table:
         input:
             table=OWN_TABLE,
-            code=code("_replication.airfoil.own_table", "_replication.pipeline.tables"),
         output:
             RAW_TABLES["experiment"],
         log:
@@ -33,11 +46,12 @@ if EXPERIMENT:
         conda:
             ENVIRONMENT
         params:
-            **EXPERIMENT.reading(),
+            reading=EXPERIMENT.reading(),
+            code=code("experiment/read_table.py"),
         message:
             "experiment: read the table"
         script:
-            "../scripts/read_experiment_table.py"
+            "../scripts/experiment/read_table.py"
 
 else:
     NO_EXPERIMENT = (

@@ -3,37 +3,33 @@
 from conformal_shift._replication.pac.settings import PacSettings
 
 pac = section("pac", PacSettings)
-gaussians = Study("pac/gaussians", pac.gaussians, "pac.gaussians:trial")
-delta = Study("pac/delta", pac.delta, "pac.gaussians:trial")
+gaussians = Study("pac/gaussians", pac.gaussians, "pac/gaussians.py")
+delta = Study("pac/delta", pac.delta, "pac/gaussians.py")
 lengths = Study(
     "pac/airfoil",
     pac.airfoil,
-    "pac.airfoil:trial",
-    {"raw": AIRFOIL_DATA.table},
+    "pac/airfoil.py",
+    {"airfoil": AIRFOIL_DATA.table},
     by=("rows", "arm"),
 )
 
 TARGETS.append(
     Target(
         "pac",
-        paper="pac.claims:PAPER",
         data=[AIRFOIL_DATA],
         studies=[gaussians, delta, lengths],
         figures=[
             gaussians.figure(
-                "pac.figures:gaussians",
                 "Two Gaussians at the paper's sizes: target error and set size over calibrations, "
                 "and the share whose error exceeds epsilon. WSCI is weighted split conformal.",
                 epsilon=pac.gaussians.epsilon,
             ),
             delta.figure(
-                "pac.figures:gaussians",
                 "The same with fewer rows and a delta large enough to check: a PAC method may "
                 f"exceed epsilon in a share {pac.delta.delta:g} of calibrations.",
                 epsilon=pac.delta.epsilon,
             ),
             lengths.figure(
-                "pac.figures:airfoil",
                 "Our study: PAC intervals on the airfoil shift with true weights, for three "
                 "calibration sizes. An infinite interval has error 0.",
             ),

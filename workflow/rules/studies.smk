@@ -1,16 +1,17 @@
-# The rules that every target shares, made from what the rule files declared.
+# The rules of every target but airfoil, made from what the rule files declared.
 
-with plain_config_errors():
-    CONFIG.refuse_unknown_keys()
+CONFIG.refuse_unknown_keys()
 
-for data in {data.name: data for target in TARGETS for data in target.data}.values():
+GENERATED = [target for target in TARGETS if target is not AIRFOIL_TARGET]
+DATA = {data.name: data for target in GENERATED for data in target.data if data is not AIRFOIL_DATA}
+
+for data in DATA.values():
 
     rule:
         name:
             f"get_{data.name}_data"
         input:
-            code=code("_replication.pipeline.tables", f"_replication.{data.load}"),
-            bundled=[PACKAGE / file for file in data.bundled],
+            mirrored=CONFIG.origin.mirrored(*data.sources),
         output:
             data.table,
         log:
@@ -19,23 +20,23 @@ for data in {data.name: data for target in TARGETS for data in target.data}.valu
         conda:
             ENVIRONMENT
         params:
-            load=data.load,
-            origin=asdict(CONFIG.origin),
+            origin=asdict(CONFIG.origin) if data.sources else None,
+            script=data.script,
+            code=code(data.script),
         message:
             f"get the {data.name} data"
         script:
-            "../scripts/get_data.py"
+            "../scripts/{params.script}"
 
 
-for study in [study for target in TARGETS for study in target.running]:
-    if study.trial:
+for study in [study for target in GENERATED for study in target.running]:
+    if study.script:
 
         rule:
             name:
                 study.rules[0]
             input:
                 **study.inputs,
-                code=shard_code(study.trial),
             output:
                 study.shard(),
             log:
@@ -43,22 +44,21 @@ for study in [study for target in TARGETS for study in target.running]:
             conda:
                 ENVIRONMENT
             params:
-                trial=study.trial,
                 seed=CONFIG.seed,
                 study=study.name,
-                span="{span}",
-                arguments=study.settings.arguments(),
+                settings=study.settings.arguments(),
+                script=study.script,
+                code=code(study.script),
             message:
                 f"{study.name}: run trials {{wildcards.span}}"
             script:
-                "../scripts/shard.py"
+                "../scripts/{params.script}"
 
     rule:
         name:
             f"gather_{study.slug}"
         input:
             shards=[study.shard(span) for span in study.ranges],
-            code=code("_tables.files"),
         output:
             study.trials,
         log:
@@ -66,6 +66,8 @@ for study in [study for target in TARGETS for study in target.running]:
         localrule: True
         conda:
             ENVIRONMENT
+        params:
+            code=code("gather.py"),
         message:
             f"{study.name}: gather the trials"
         script:
@@ -78,7 +80,6 @@ for study in [study for target in TARGETS for study in target.running]:
                 f"summarise_{study.slug}"
             input:
                 trials=study.trials,
-                code=code("_replication.pipeline.tables", "_replication.common.summary"),
             output:
                 study.summary,
             log:
@@ -88,21 +89,21 @@ for study in [study for target in TARGETS for study in target.running]:
                 ENVIRONMENT
             params:
                 by=list(study.by),
+                code=code("summarise.py"),
             message:
                 f"{study.name}: summarise"
             script:
                 "../scripts/summarise.py"
 
 
-for target in TARGETS:
-    if target.paper:
+for target in GENERATED:
+    if target.has_claims:
 
         rule:
             name:
-                target.checking_rule
+                f"check_{target.name}_claims"
             input:
                 trials=[study.trials for study in target.running],
-                code=code("_replication.pipeline.tables", f"_replication.{target.paper}"),
             output:
                 claims=target.claims,
                 notes=target.notes,
@@ -112,45 +113,55 @@ for target in TARGETS:
             conda:
                 ENVIRONMENT
             params:
-                paper=target.paper,
                 settings={study.name: study.settings.arguments() for study in target.running},
                 not_run=target.not_run,
+                script=f"{target.name}/claims.py",
+                code=code(f"{target.name}/claims.py"),
             message:
                 f"{target.name}: check the claims"
             script:
-                "../scripts/check_claims.py"
+                "../scripts/{params.script}"
 
-    for figure in target.drawn:
+    for job, drawn in drawing_jobs(target).items():
 
         rule:
             name:
-                figure.rule
+                f"draw_{job}"
             input:
-                **figure.inputs,
-                code=code("_replication.pipeline.tables", f"_replication.{figure.draw}"),
+                sorted({table for figure in drawn for table in figure.inputs.values()}),
             output:
-                png=report(figure.file("png"), "../report/figure.rst", category=target.name),
-                pdf=figure.file("pdf"),
+                [report(f.files[0], "../report/figure.rst", category=target.name) for f in drawn],
+                [figure.files[1] for figure in drawn],
             log:
-                figure.log,
+                f"logs/figures/{job}.log",
             localrule: True
             conda:
                 ENVIRONMENT
             params:
-                draw=figure.draw,
-                arguments=dict(figure.arguments),
-                caption=figure.caption,
+                figures={f.name: (dict(f.inputs), dict(f.arguments), f.files) for f in drawn},
+                caption="\n\n".join(f"{figure.name}: {figure.caption}" for figure in drawn),
+                script=f"{target.name}/figures.py",
+                code=code(f"{target.name}/figures.py"),
             message:
-                f"draw {figure.name}"
+                f"draw {job}"
             script:
-                "../scripts/draw.py"
+                "../scripts/{params.script}"
+
+    for figure in target.drawn:
+        if figure.name not in drawing_jobs(target):  # its own name stays a target
+
+            rule:
+                name:
+                    figure.rule
+                input:
+                    figure.files,
 
     rule:
         name:
             target.name
         input:
             target.outputs,
-            ["results/claims.csv"] if target.paper else [],
+            ["results/claims.csv"] if target.has_claims else [],
 
 
 rule gather_claims:
@@ -164,7 +175,9 @@ rule gather_claims:
     conda:
         ENVIRONMENT
     params:
-        every_paper=[target.claims for target in TARGETS if target.paper],
+        earlier=earlier_claims,
+        order=[target.claims for target in TARGETS],
+        code=code("gather_claims.py"),
     message:
         "gather the claims"
     script:

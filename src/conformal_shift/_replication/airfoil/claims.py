@@ -1,7 +1,7 @@
 """What the authors' 5000 saved trials show. The poster itself prints no numbers."""
 
 from conformal_shift._replication.common.claims import Claim, Finding, Paper, mean_of, median_of
-from conformal_shift._replication.common.tilting import AIRFOIL_TILT, AIRFOIL_TRANSFORMS
+from conformal_shift.experiment._design import AIRFOIL_TILT, AIRFOIL_TRANSFORMS
 
 SOURCE = "authors' 5000 saved trials (ryantibs/conformal at 15c51c6, tibshirani2019)"
 

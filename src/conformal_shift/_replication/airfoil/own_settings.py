@@ -4,9 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, model_validator
 
-from conformal_shift._replication.airfoil.arms import ARMS
 from conformal_shift._replication.airfoil.settings import TiltSettings
 from conformal_shift._replication.common.settings import Count
+from conformal_shift.experiment._design import PAPER_DESIGN
 
 EXAMPLE = "sklearn:diabetes"
 DEFAULTS = {
@@ -15,7 +15,7 @@ DEFAULTS = {
     "alpha": 0.1,
     "transforms": {},
     "trees": 500,
-    "arms": list(ARMS),
+    "arms": list(PAPER_DESIGN),
 }
 
 

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from conformal_shift._replication.airfoil.arms import ARMS
 from conformal_shift._replication.common.settings import Count, Level, Trials
+from conformal_shift.experiment._design import PAPER_DESIGN as ARMS
 
 
 class TiltSettings(Trials):
@@ -30,4 +30,4 @@ class TiltSettings(Trials):
         return [arm for arm in ARMS if arm in arms]
 
     def samples_weighted_by(self, weights: str) -> list[str]:
-        return [ARMS[arm].sample for arm in self.arms if ARMS[arm].weights == weights]
+        return [ARMS[arm]["sample"] for arm in self.arms if ARMS[arm].get("weights") == weights]

@@ -1,1 +1,1 @@
-"""What every study shares: seeding, settings, data sources, summaries and claims."""
+"""What every study shares: settings, data sources, summaries and claims."""

@@ -16,6 +16,13 @@ class Source:
     sha256: str  # of the file, not of the archive
 
 
+UCI_FILE = Source(
+    file="airfoil_self_noise.dat",
+    url="https://archive.ics.uci.edu/static/public/291/airfoil+self+noise.zip",
+    sha256="74c75fd71783f1e6b71f8a622b993dc592897a97cd689c5090a07147a1b097b3",
+)
+
+
 @dataclass(frozen=True)
 class Origin:
     """Where this run may get files. A mirror takes the place of downloads."""
@@ -27,15 +34,15 @@ class Origin:
     def offline(self) -> bool:
         return not self.download and self.mirror is None
 
+    def mirrored(self, *sources: Source) -> list[Path]:
+        return [] if self.mirror is None else [Path(self.mirror, s.file) for s in sources]
+
     def why_missing(self, *sources: Source) -> str | None:
         """Why a study of these files cannot run; None if it can."""
         if self.offline:
             return "its data cannot ship with the project: set download=true or mirror=DIR"
-        if self.mirror is not None:
-            absent = [s.file for s in sources if not Path(self.mirror, s.file).is_file()]
-            if absent:
-                return f"the mirror lacks {', '.join(absent)}"
-        return None
+        absent = [path.name for path in self.mirrored(*sources) if not path.is_file()]
+        return f"the mirror lacks {', '.join(absent)}" if absent else None
 
     def fetch(self, source: Source) -> bytes:
         place = source.url if self.mirror is None else Path(self.mirror, source.file)

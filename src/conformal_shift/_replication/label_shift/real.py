@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
@@ -15,10 +14,10 @@ from sklearn.preprocessing import StandardScaler
 from conformal_shift._core.checks import Floats
 from conformal_shift._ratios.class_weights import Labels
 from conformal_shift._replication.common.sources import Origin
-from conformal_shift._replication.common.streams import Streams
-from conformal_shift._replication.common.tilting import Rows, halves
 from conformal_shift._replication.label_shift.compare import Sample, compare
 from conformal_shift._replication.label_shift.settings import WINE
+from conformal_shift.experiment._streams import Streams
+from conformal_shift.experiment._trial import Rows, halves
 
 WINE_SOURCE, WINE_TARGET = np.array([0.1, 0.4, 0.5]), np.array([0.4, 0.5, 0.1])
 # Digits 0 to 4 fill four fifths of the source, and one fifth of the target.
@@ -28,10 +27,6 @@ DIGITS_SOURCE, DIGITS_TARGET = np.repeat([0.16, 0.04], 5), np.repeat([0.04, 0.16
 def load_wine(origin: Origin) -> pd.DataFrame:
     wine = pd.read_csv(BytesIO(origin.fetch(WINE)), sep=";")
     return wine[wine["quality"].between(5, 7)]
-
-
-def load_digit_pixels(_origin: Origin) -> pd.DataFrame:
-    return load_digits(as_frame=True).frame
 
 
 def resample(rows: Rows, y: Labels, shares: Floats, n: int, rng: np.random.Generator) -> Rows:

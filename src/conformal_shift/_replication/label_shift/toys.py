@@ -8,8 +8,8 @@ from conformal_shift._core.checks import Floats
 from conformal_shift._core.class_scores import mass_above, of_true_class, with_top_class
 from conformal_shift._core.threshold import conformal_threshold
 from conformal_shift._ratios.class_weights import conditional_thresholds, weighted_thresholds
-from conformal_shift._replication.common.streams import Streams
 from conformal_shift._replication.label_shift.compare import ALPHA, Sample, compare, set_performance
+from conformal_shift.experiment._streams import Streams
 
 SOURCE, TARGET = np.array([0.1, 0.6, 0.3]), np.array([0.3, 0.2, 0.5])
 # Means are in units that make the covariance the identity, which leaves the Bayes rule as it is.

@@ -9,24 +9,27 @@ from math import log, sqrt
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from conformal_shift._core.checks import Floats
 from conformal_shift._core.threshold import conformal_threshold
-from conformal_shift._replication.common import least_squares
-from conformal_shift._replication.common.streams import Streams
-from conformal_shift._replication.common.tilting import Rows, airfoil_arrays
 from conformal_shift._replication.online.outcomes import Outcomes, of_mvp, of_thresholds
+from conformal_shift.experiment._least_squares import LeastSquares, with_intercept
+from conformal_shift.experiment._streams import Streams
+from conformal_shift.experiment._table import Tilted
+from conformal_shift.experiment._trial import Rows
 from conformal_shift.online import MVP
 
 ALPHA, QUARTER, SHIFTED_TEST_ROWS, SCALE = 0.1, 376, 188, 120
 
 
-def trial(streams: Streams, raw: pd.DataFrame) -> Iterator[dict[str, Any]]:
-    X, y, w = airfoil_arrays(raw)
+def trial(streams: Streams, airfoil: Tilted) -> Iterator[dict[str, Any]]:
+    X, y, w, _ = airfoil
     rng = streams("rows")
     train, held, test = np.split(rng.permutation(len(y)), [QUARTER, 2 * QUARTER])
-    models = {"ridge": _ridge(X, y, train), "ols": least_squares.predictions(X, y, train)}
+    models = {
+        "ridge": _ridge(X, y, train),
+        "ols": LeastSquares().fit(X[train], y[train]).predict(X),
+    }
     settings = {
         "no_shift": (held, test, np.ones(len(y))),
         "shift": (_tilted(held, w, QUARTER, rng), _tilted(test, w, SHIFTED_TEST_ROWS, rng), w),
@@ -43,7 +46,7 @@ def trial(streams: Streams, raw: pd.DataFrame) -> Iterator[dict[str, Any]]:
 
 def _ridge(X: Floats, y: Floats, train: Rows) -> Floats:
     """As in the notebook, the penalty of 1 falls on the intercept too."""
-    design = np.column_stack([np.ones(len(X)), X])
+    design = with_intercept(X)
     gram = design[train].T @ design[train] + np.eye(design.shape[1])
     return design @ np.linalg.solve(gram, design[train].T @ y[train])
 

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.linear_model import LinearRegression
 
 from conformal_shift._core.checks import Floats
-from conformal_shift._replication.common.streams import Streams
+from conformal_shift.experiment._streams import Streams
 from conformal_shift.online import ACI, AdaptiveConformalRegressor
 
 ALPHA, ROUNDS = 0.1, 10_100

@@ -7,21 +7,19 @@ import pandas as pd
 from arch import arch_model
 
 from conformal_shift._core.checks import Floats
-from conformal_shift._replication.common.streams import Streams
+from conformal_shift.experiment._streams import Streams
 
 HISTORY = 1249  # as in the authors' code; their paper says 1250
 BLOCK = 250
 
 
-def forecast(streams: Streams, returns: pd.DataFrame, refit_every: int) -> list[dict[str, Any]]:
+def forecast(streams: Streams, returns: pd.DataFrame, refit_every: int) -> Iterator[dict[str, Any]]:
     first = HISTORY + BLOCK * (streams.trial - 1)
-    rows = []
     for series, table in returns.groupby("series", sort=False, observed=True):
         percent, dates = table["percent"].to_numpy(), table["date"].to_numpy()
         days = range(first, min(first + BLOCK, len(table)))
         for day, made in zip(days, _forecasts(percent, days, refit_every), strict=True):
-            rows.append({"series": series, "date": dates[day], "actual": percent[day] ** 2, **made})
-    return rows
+            yield {"series": series, "date": dates[day], "actual": percent[day] ** 2, **made}
 
 
 def _forecasts(percent: Floats, days: range, refit_every: int) -> Iterator[dict[str, Any]]:

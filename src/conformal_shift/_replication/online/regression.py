@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from conformal_shift._core.checks import Floats
-from conformal_shift._replication.common.streams import Streams
 from conformal_shift._replication.online.outcomes import Outcomes, of_mvp, of_thresholds
 from conformal_shift._replication.online.ridge import ridge_path
 from conformal_shift._replication.online.split import SEED_ROWS, split_conformal
+from conformal_shift.experiment._streams import Streams
 from conformal_shift.online import MVP
 
 BINARY, FEATURES = 10, 300

@@ -5,7 +5,7 @@ from io import BytesIO
 import pandas as pd
 
 from conformal_shift._replication.common.sources import Origin
-from conformal_shift._replication.online.stock_files import STOCK_FILES
+from conformal_shift._replication.online.settings import STOCK_FILES
 
 LATEST = 7501  # the authors keep this many returns of their longer series
 
@@ -19,7 +19,7 @@ def stocks(origin: Origin) -> pd.DataFrame:
     return pd.concat(tables)
 
 
-def indices(_origin: Origin) -> pd.DataFrame:
+def indices() -> pd.DataFrame:
     """The two series that come with the arch package."""
     from arch.data import nasdaq, sp500
 

@@ -11,8 +11,8 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 
 from conformal_shift._core.checks import Floats
-from conformal_shift._replication.common.streams import Streams
 from conformal_shift._replication.online.mean_paths import mean_paths
+from conformal_shift.experiment._streams import Streams
 from conformal_shift.online import MVP
 from conformal_shift.online._experts import GAMMAS, Experts
 

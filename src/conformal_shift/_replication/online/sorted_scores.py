@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from conformal_shift._core.checks import Floats
-from conformal_shift._replication.common.streams import Streams
 from conformal_shift._replication.online.outcomes import Outcomes, of_mvp
+from conformal_shift.experiment._streams import Streams
 from conformal_shift.online import ACI, MVP
 
 ROUNDS, SKIPPED = 5283, 10

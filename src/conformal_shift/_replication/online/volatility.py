@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from conformal_shift._core.checks import Floats
-from conformal_shift._replication.common.streams import Streams
+from conformal_shift.experiment._streams import Streams
 from conformal_shift.online import ACI, DtACI
 
 ALPHA, SPAN, BERNOULLI_DRAWS = 0.1, 500, 1000

@@ -5,28 +5,29 @@ draws with replacement are independent, and a threshold's target error is an exa
 """
 
 import warnings
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from conformal_shift._core.pac_threshold import pac_threshold
 from conformal_shift._core.threshold import conformal_threshold
-from conformal_shift._replication.common import least_squares
-from conformal_shift._replication.common.streams import Streams
-from conformal_shift._replication.common.tilting import airfoil_arrays
+from conformal_shift.experiment._least_squares import LeastSquares
+from conformal_shift.experiment._streams import Streams
+from conformal_shift.experiment._table import Tilted
 
 EPSILON, DELTA = 0.1, 0.1
 FIT_ROWS, SIZES = 376, (376, 1500, 6000)
 
 
-def trial(streams: Streams, raw: pd.DataFrame) -> list[dict[str, Any]]:
-    X, y, w = airfoil_arrays(raw)
+def trial(streams: Streams, airfoil: Tilted) -> Iterator[dict[str, Any]]:
+    X, y, w, _ = airfoil
     rng = streams("rows")
     fit, rest = np.split(rng.permutation(len(y)), [FIT_ROWS])
-    scores, w = np.abs(y - least_squares.predictions(X, y, fit))[rest], w[rest] / w[rest].mean()
-    target_law, rows = w / len(w), []
+    scores = np.abs(y - LeastSquares().fit(X[fit], y[fit]).predict(X))[rest]
+    w = w[rest] / w[rest].mean()
+    target_law = w / len(w)
     for n in SIZES:
         source, target = rng.choice(len(w), n), rng.choice(len(w), n, p=target_law)
         pac = partial(
@@ -42,14 +43,11 @@ def trial(streams: Streams, raw: pd.DataFrame) -> list[dict[str, Any]]:
             }
         for arm, threshold in thresholds.items():
             q, error = np.broadcast_to(threshold, len(w)), target_law @ (scores > threshold)
-            rows.append(
-                {
-                    "arm": arm,
-                    "rows": n,
-                    "error": error,
-                    "violation": error > EPSILON,
-                    "median_length": 2 * np.median(q[target]),
-                    "infinite_share": np.isinf(q[target]).mean(),
-                }
-            )
-    return rows
+            yield {
+                "arm": arm,
+                "rows": n,
+                "error": error,
+                "violation": error > EPSILON,
+                "median_length": 2 * np.median(q[target]),
+                "infinite_share": np.isinf(q[target]).mean(),
+            }

@@ -14,8 +14,8 @@ from scipy.special import expit, ndtr
 from conformal_shift._core.checks import Floats
 from conformal_shift._core.pac_threshold import pac_threshold
 from conformal_shift._core.threshold import conformal_threshold
-from conformal_shift._replication.common.logistic import logistic_ratio
-from conformal_shift._replication.common.streams import Streams
+from conformal_shift.experiment._logistic import logistic_ratio
+from conformal_shift.experiment._streams import Streams
 
 SLOPE, INTERCEPT, NOISE = 5.42774, 0.15022, 0.95972  # from sangdon/pac-ps-w at b555feb
 SOURCE_SD, TRUE_BOUND, TRAINING_ROWS = 5, 5, 50_000

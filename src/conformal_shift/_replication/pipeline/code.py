@@ -1,45 +1,64 @@
-"""From a name such as "module:function" to the object, or to the files behind it."""
+"""A checksum of the code behind a script. As a rule's parameter, it makes an edit rerun the rule.
+
+It is of contents alone, so moving or reinstalling the package reruns nothing.
+"""
 
 import ast
 from functools import cache
-from importlib import import_module
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
 
 PACKAGE = Path(__file__).parents[2]
 
 
-def resolve(name: str) -> Any:
-    module, _, attribute = name.partition(":")
-    return getattr(import_module(f"{PACKAGE.name}.{module}"), attribute)
+def checksum(*files: Path) -> str:
+    return sha256(b"\0".join(sorted(file.read_bytes() for file in files))).hexdigest()[:16]
 
 
-def code(*names: str) -> list[str]:
-    """The named modules and all of ours that they import. As inputs, they make an edit rerun."""
-    waiting = {_file(name.partition(":")[0]) for name in names}
-    if None in waiting:
-        raise ValueError(f"no such module among {names}")
-    found: set[Path] = set()
+def imported_by(script: Path) -> set[Path]:
+    """The script, and every file of the package that it imports, however indirectly."""
+    found, waiting = set(), {script}
     while waiting:
-        if (file := waiting.pop()) and file not in found:
-            found.add(file)
-            waiting |= _imports(file)
-    return sorted(map(str, found))
-
-
-def _file(module: str) -> Path | None:
-    path = PACKAGE.joinpath(*module.split("."))
-    return next((p for p in (path.with_suffix(".py"), path / "__init__.py") if p.is_file()), None)
+        found |= waiting
+        waiting = {file for known in waiting for file in _imports(known)} - found
+    return found
 
 
 @cache
-def _imports(file: Path) -> set[Path | None]:
-    modules = []
-    for node in ast.walk(ast.parse(file.read_bytes())):
-        if isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            # In `from a import b`, b may be a module too.
-            modules += [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
-    prefix = f"{PACKAGE.name}."
-    return {_file(name.removeprefix(prefix)) for name in modules if name.startswith(prefix)}
+def _imports(file: Path) -> set[Path]:
+    lazy = _lazy_names(file)
+    return {f for name, path in _names(_tree(file)) if name not in lazy for f in _files(path)}
+
+
+def _files(dotted: str) -> set[Path]:
+    """Of each module along a path such as package.module.function."""
+    files, place = set[Path](), PACKAGE.parent
+    for part in dotted.split(".") if dotted.split(".")[0] == PACKAGE.name else []:
+        if home := _lazy_names(place / "__init__.py").get(part):
+            return files | _files(home)
+        place /= part
+        files |= {f for f in (place / "__init__.py", place.with_suffix(".py")) if f.is_file()}
+    # A package that is imported whole can load any of its names.
+    return files.union(*map(_files, _lazy_names(place / "__init__.py").values()))
+
+
+@cache
+def _lazy_names(file: Path) -> dict[str, str]:
+    """A package's names that load on first use. It imports them under `if TYPE_CHECKING`."""
+    body = _tree(file).body if file.name == "__init__.py" and file.is_file() else []
+    return dict(pair for node in body if isinstance(node, ast.If) for pair in _names(node))
+
+
+def _names(tree: ast.AST) -> list[tuple[str, str]]:
+    """Each imported name, with its dotted path. Imports inside functions count too."""
+    return [
+        (alias.name, f"{node.module}.{alias.name}" if hasattr(node, "module") else alias.name)
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    ]
+
+
+@cache
+def _tree(file: Path) -> ast.Module:
+    return ast.parse(file.read_bytes())

@@ -12,10 +12,6 @@ from conformal_shift._replication.common.sources import Origin
 T = TypeVar("T")
 
 
-class ConfigError(Exception):
-    """A wrong or unknown key."""
-
-
 class General(Section):
     seed: Annotated[Whole, Field(ge=0)]
     """The root of every random stream."""
@@ -35,7 +31,7 @@ class Config:
         self.seed = general.seed
         mirror = None if general.mirror is None else self.path(general.mirror)
         if mirror is not None and not Path(mirror).is_dir():
-            raise ConfigError(f"config key mirror: there is no folder {mirror}")
+            raise SystemExit(f"Error in config key mirror: there is no folder {mirror}")
         self.origin = Origin(general.download, mirror)
 
     def path(self, typed: str) -> str:
@@ -50,19 +46,18 @@ class Config:
     def refuse_unknown_keys(self) -> None:
         if unknown := [key for key in self._values if key not in self.checked]:
             known = ", ".join(self.checked)
-            raise ConfigError(f"config key {unknown[0]}: unknown; the keys are {known}")
+            raise SystemExit(f"Error in config key {unknown[0]}: unknown; the keys are {known}")
 
 
 def _check(schema: type[T], values: Any, *prefix: str) -> T:
     try:
         return TypeAdapter(schema).validate_python(values)
     except ValidationError as invalid:
-        raise ConfigError("\n".join(_explain(e, prefix) for e in invalid.errors())) from None
+        raise SystemExit("\n".join(_explain(e, prefix) for e in invalid.errors())) from None
 
 
 def _explain(error: Mapping[str, Any], prefix: tuple[str, ...]) -> str:
     key = ".".join(map(str, (*prefix, *error["loc"])))
     plain = {"extra_forbidden": "unknown", "missing": "missing"}
-    return f"config key {key}: " + plain.get(
-        error["type"], f"{error['msg']}; got {error['input']!r}"
-    )
+    cause = plain.get(error["type"], f"{error['msg']}; got {error['input']!r}")
+    return f"Error in config key {key}: {cause}"

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Cost(NamedTuple):
@@ -17,7 +17,8 @@ class Cost(NamedTuple):
 
 
 @contextmanager
-def logged(path: str) -> Iterator[None]:
+def logged(job: Any) -> Iterator[None]:
+    path = job.log[0]
     with open(path, "w", encoding="utf-8") as log, redirect_stderr(log):
         try:
             yield

@@ -1,6 +1,6 @@
 """What a rule file declares: a target's data, studies and figures, and where their files go.
 
-Functions are named as "module:function", so that planning imports none of the heavy code.
+Each names its script under workflow/scripts/, so that planning imports none of the heavy code.
 """
 
 from collections.abc import Mapping, Sequence
@@ -8,17 +8,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from conformal_shift._replication.common.settings import Trials
+from conformal_shift._replication.common.sources import Source
 
 LARGEST_SHARD = 25_000  # a job keeps an index of its trials in memory
 
 
 @dataclass(frozen=True)
 class Data:
-    """A table made by `load(origin)`, a function under `_replication`."""
-
     name: str
-    load: str
-    bundled: Sequence[str] = ()  # the files of the package that it reads
+    script: str
+    sources: Sequence[Source] = ()  # the files that it downloads, or reads from a mirror
 
     @property
     def table(self) -> str:
@@ -27,15 +26,11 @@ class Data:
 
 @dataclass(frozen=True)
 class Study:
-    """Trials of `trial(streams, **settings, **inputs)`, a function under `_replication`.
-
-    It returns the trial's rows of a tidy table. With no `trial`, the rule file makes the shards,
-    by the rules that `steps` names.
-    """
+    """Trials in shards, made by its script or else by the rules that `steps` names."""
 
     name: str  # the target's name, or that and "/" and the study's own
     settings: Trials
-    trial: str | None = None
+    script: str | None = None
     inputs: Mapping[str, str] = field(default_factory=dict)  # tables, by argument
     by: Sequence[str] = ("arm",)  # the summary's groups; none for no summary
     not_run: str | None = None  # the reason, if its data are missing
@@ -68,17 +63,16 @@ class Study:
     def shard(self, span: str = "{span}") -> str:
         return f"results/{self.name}/shards/{span}.csv"
 
-    def figure(self, draw: str, caption: str, **arguments: Any) -> "Figure":
+    def figure(self, caption: str, **arguments: Any) -> "Figure":
         """The figure of this study's trials alone."""
-        return Figure(self.slug, draw, {"trials": self.trials}, caption, arguments)
+        return Figure(self.slug, {"trials": self.trials}, caption, arguments)
 
 
 @dataclass(frozen=True)
 class Figure:
-    """Drawn by `draw(**inputs, **arguments)`, a function under `_plots`."""
+    """Its function is called with the tables of `inputs`, and `arguments`."""
 
     name: str
-    draw: str
     inputs: Mapping[str, str]
     caption: str
     arguments: Mapping[str, Any] = field(default_factory=dict)
@@ -88,22 +82,19 @@ class Figure:
         return f"draw_{self.name}"
 
     @property
-    def log(self) -> str:
-        return f"logs/figures/{self.name}.log"
-
-    def file(self, suffix: str) -> str:
-        return f"figures/{self.name}.{suffix}"
+    def files(self) -> list[str]:
+        return [f"figures/{self.name}.png", f"figures/{self.name}.pdf"]
 
 
 @dataclass(frozen=True)
 class Target:
-    """One paper. `paper` names its `Paper` object under `_replication`, if it has claims."""
+    """One paper. Its folder of scripts holds figures.py and, if it has claims, claims.py."""
 
     name: str
-    paper: str | None
     studies: Sequence[Study]
     figures: Sequence[Figure]
     data: Sequence[Data] = ()
+    has_claims: bool = True
 
     @property
     def claims(self) -> str:
@@ -112,10 +103,6 @@ class Target:
     @property
     def notes(self) -> str:
         return f"results/{self.name}/notes.json"
-
-    @property
-    def checking_rule(self) -> str:
-        return f"check_{self.name}_claims"
 
     @property
     def tables_used(self) -> list[str]:
@@ -143,5 +130,19 @@ class Target:
         return [
             *(study.trials for study in self.running),
             *(study.summary for study in self.running if study.by),
-            *(figure.file(suffix) for figure in self.drawn for suffix in ("png", "pdf")),
+            *(file for figure in self.drawn for file in figure.files),
         ]
+
+    def outline(self) -> dict[str, Any]:
+        """For the report. A figure stands under the last of the studies that it draws on."""
+        shown: dict[str, list[Any]] = {study.name: [] for study in self.studies}
+        for figure in self.drawn:
+            sources = [s for s in self.studies if s.trials in figure.inputs.values()]
+            about = {"file": figure.files[0], "caption": figure.caption, "rule": figure.rule}
+            shown[(sources or self.studies)[-1].name].append(about)
+        checking = f"check_{self.name}_claims"
+        studies = [
+            {"name": s.name, "rules": [*s.rules, checking], "figures": shown[s.name]}
+            for s in self.studies
+        ]
+        return {"name": self.name, "claims": self.claims, "notes": self.notes, "studies": studies}

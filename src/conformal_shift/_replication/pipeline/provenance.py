@@ -2,15 +2,16 @@
 
 import platform
 from collections.abc import Mapping, Sequence
-from hashlib import file_digest
+from hashlib import sha256
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from conformal_shift._replication.pipeline.log import read_cost
 from conformal_shift._replication.pipeline.project import commit
 
 PACKAGES = ["conformal-shift", "snakemake", "numpy", "scipy", "pandas", "scikit-learn"]
-PACKAGES += ["numba", "arch", "matplotlib"]
+PACKAGES += ["numba", "arch", "matplotlib", "seaborn"]
 
 
 def provenance(tables: Sequence[str], logs: Mapping[str, Sequence[str]]) -> dict[str, Any]:
@@ -19,14 +20,9 @@ def provenance(tables: Sequence[str], logs: Mapping[str, Sequence[str]]) -> dict
         "commit": commit(),
         "system": f"{platform.system()} on {platform.machine()}",
         "versions": {"Python": platform.python_version()} | {p: version(p) for p in PACKAGES},
-        "checksums": {table: _checksum(table) for table in tables},
+        "checksums": {table: sha256(Path(table).read_bytes()).hexdigest() for table in tables},
         "costs": {name: _total_cost(paths) for name, paths in logs.items()},
     }
-
-
-def _checksum(path: str) -> str:
-    with open(path, "rb") as file:
-        return file_digest(file, "sha256").hexdigest()
 
 
 def _total_cost(logs: Sequence[str]) -> dict[str, float] | None:

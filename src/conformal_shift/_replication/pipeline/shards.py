@@ -1,75 +1,62 @@
-"""One shard: a function run once for each trial in a span, and its results written as they come.
+"""A shard: the trials of one span, written as they come. `job` is a script's `snakemake`.
 
-A .csv shard holds the trials' rows. A .npz shard holds named arrays for a later step, which is
-handed those of its own trial.
+A .csv shard holds the trials' rows. A .npz shard holds each trial's named arrays, for a later step.
 """
 
 import csv
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
-import pandas as pd
 
-from conformal_shift._replication.common.streams import Streams
 from conformal_shift._replication.pipeline import tables
+from conformal_shift._replication.pipeline.log import logged
 from conformal_shift._tables.files import replacing
+from conformal_shift.experiment._streams import Streams
 
-Results = Iterable[tuple[int, Any]]
-
-
-def run_shard(
-    trial: Callable[..., Any],
-    seed: int,
-    study: str,
-    span: str,
-    inputs: Mapping[str, str],
-    arguments: Mapping[str, Any],
-    output: str,
-) -> None:
-    first, last = map(int, span.split("-"))
-    readers = {name: _reader(path) for name, path in inputs.items()}
-
-    def results() -> Iterator[tuple[int, Any]]:
-        for number in range(first, last + 1):
-            given = {name: read(number) for name, read in readers.items()}
-            yield number, trial(Streams(seed, study, number), **given, **arguments)
-
-    with replacing(output) as temporary:
-        (_write_arrays if output.endswith(".npz") else _write_rows)(results(), temporary)
+Results = Iterable[tuple[Streams, Any]]
 
 
-def _reader(path: str) -> Callable[[int], Any]:
-    if not path.endswith(".npz"):
-        table = tables.read(path)
-        return lambda _number: table
+def streams_of(job: Any) -> Iterator[Streams]:
+    first, last = map(int, job.wildcards.span.split("-"))
+    return (Streams(job.params.seed, job.params.study, n) for n in range(first, last + 1))
+
+
+def run_shard(job: Any, trial: Callable[..., Any], convert: Any = lambda table: table) -> None:
+    """Call `trial(streams, **inputs, **settings)` for each trial. Inputs are converted once."""
+    with logged(job):
+        given = {name: convert(tables.read(path)) for name, path in job.input.items()}
+        given |= job.params.settings
+        write_rows(((s, trial(s, **given)) for s in streams_of(job)), job.output[0])
+
+
+def read_arrays(path: str) -> Callable[[Streams], dict[str, Any]]:
     archive, names = np.load(path), defaultdict(list)
     for key in archive:
         number, name = key.split("/")
         names[int(number)].append(name)
-    return lambda number: {name: archive[f"{number}/{name}"] for name in names[number]}
+    return lambda s: {name: archive[f"{s.trial}/{name}"] for name in names[s.trial]}
 
 
-def _write_arrays(results: Results, path: Path) -> None:
-    with ZipFile(path, "w") as archive:
-        for number, arrays in results:
+def write_arrays(results: Results, path: str) -> None:
+    with replacing(path) as temporary, ZipFile(temporary, "w") as archive:
+        for streams, arrays in results:
             for name, array in arrays.items():
-                with archive.open(f"{number}/{name}.npy", "w") as member:
+                with archive.open(f"{streams.trial}/{name}.npy", "w") as member:
                     np.save(member, array)
 
 
-def _write_rows(results: Results, path: Path) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
+def write_rows(results: Results, path: str) -> None:
+    with replacing(path) as temporary, temporary.open("w", newline="", encoding="utf-8") as file:
         writer = None
-        for number, rows in results:
-            for row in rows.to_dict("records") if isinstance(rows, pd.DataFrame) else rows:
+        for streams, rows in results:
+            for row in rows.to_dict("records") if hasattr(rows, "to_dict") else rows:
                 if writer is None:
                     writer = csv.DictWriter(file, ["trial", *row], lineterminator="\n")
                     writer.writeheader()
-                writer.writerow({"trial": number} | {k: _cell(v) for k, v in row.items()})
+                writer.writerow({"trial": streams.trial} | {k: _cell(v) for k, v in row.items()})
 
 
 def _cell(value: Any) -> Any:

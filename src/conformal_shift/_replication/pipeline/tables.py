@@ -1,7 +1,5 @@
 """The pipeline's own tables, written whole and the same on every run."""
 
-from collections.abc import Mapping
-
 import pandas as pd
 
 from conformal_shift._tables.files import replacing
@@ -12,10 +10,6 @@ def read(path: str) -> pd.DataFrame:
     options = {"keep_default_na": False, "na_values": [""]}
     labels = pd.read_csv(path, nrows=1000, **options).select_dtypes(exclude=["number", "bool"])
     return pd.read_csv(path, dtype=dict.fromkeys(labels, "category"), **options)
-
-
-def read_all(paths: Mapping[str, str]) -> dict[str, pd.DataFrame]:
-    return {name: read(path) for name, path in paths.items()}
 
 
 def write(table: pd.DataFrame, path: str, digits: int | None = 10) -> None:

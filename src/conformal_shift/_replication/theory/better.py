@@ -3,18 +3,18 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from sklearn.ensemble import ExtraTreesRegressor
 
 from conformal_shift._core.checks import Floats
 from conformal_shift._core.intervals import performance
 from conformal_shift._estimators.regressor import WeightedConformalRegressor
 from conformal_shift._estimators.scores import NormalizedResidual, QuantileScore
-from conformal_shift._replication.common import least_squares
-from conformal_shift._replication.common.forest import forest_weights
-from conformal_shift._replication.common.logistic import logistic_ratio
-from conformal_shift._replication.common.streams import Streams
-from conformal_shift._replication.common.tilting import Rows, airfoil_arrays, draw_split, halves
+from conformal_shift.experiment._forest import forest_odds
+from conformal_shift.experiment._least_squares import LeastSquares
+from conformal_shift.experiment._logistic import logistic_ratio
+from conformal_shift.experiment._streams import Streams
+from conformal_shift.experiment._table import Tilted
+from conformal_shift.experiment._trial import Rows, draw_split, halves
 
 ALPHA = 0.1
 # Chosen on seed 1; the default run reports seed 0.
@@ -30,13 +30,13 @@ class Lookup(NamedTuple):
         return self.values[rows]
 
 
-def trial(streams: Streams, raw: pd.DataFrame) -> list[dict[str, Any]]:
-    X, y, w = airfoil_arrays(raw)
+def trial(streams: Streams, airfoil: Tilted) -> list[dict[str, Any]]:
+    X, y, w, _ = airfoil
     train, _, shift = draw_split(w, streams("split"))
     X, y, n = X[np.r_[train, shift]], y[np.r_[train, shift]], len(train)
     (fit, calibration), test = halves(np.arange(n), streams("halves")), np.arange(n, len(y))
     logistic, seed = logistic_ratio(X[:n], X[n:])(X), streams.integer("forest")
-    line = least_squares.predictions(X, y, fit)
+    line = LeastSquares().fit(X[fit], y[fit]).predict(X)
     Z = np.column_stack([X, line])  # the paper's prediction is one more feature
     forest = ExtraTreesRegressor(TREES, random_state=streams.integer("trees")).fit(Z[fit], y[fit])
     by_tree = np.array([tree.predict(Z) for tree in forest.estimators_])
@@ -44,8 +44,8 @@ def trial(streams: Streams, raw: pd.DataFrame) -> list[dict[str, Any]]:
     lower, upper = map(Lookup, np.quantile(by_tree, [ALPHA / 2, 1 - ALPHA / 2], axis=0))
     arms = {
         "paper_logistic": (line, logistic, None),
-        "paper_forest": (line, forest_weights(X[:n], X[n:], seed), None),
-        "ours_large_leaves": (line, forest_weights(X[:n], X[n:], seed, min_leaf=LARGE_LEAF), None),
+        "paper_forest": (line, forest_odds(X[:n], X[n:], seed), None),
+        "ours_large_leaves": (line, forest_odds(X[:n], X[n:], seed, min_leaf=LARGE_LEAF), None),
         "ours_absolute": (trees, logistic, None),
         "ours_normalised": (trees, logistic, NormalizedResidual(spread, prefit=True)),
         "ours_quantile": (trees, logistic, QuantileScore(lower, upper, prefit=True)),

@@ -8,7 +8,7 @@ from conformal_shift._core.checks import Floats
 from conformal_shift._core.clusters import group_threshold
 from conformal_shift._core.intervals import between, performance
 from conformal_shift._core.threshold import conformal_threshold
-from conformal_shift._replication.common.streams import Streams
+from conformal_shift.experiment._streams import Streams
 
 ALPHA = 0.2
 MEANS = np.array([0, 1.5, 2])  # of the two groups, then of the target

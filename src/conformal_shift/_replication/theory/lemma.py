@@ -1,5 +1,6 @@
 """The quantile lemma, for uniform scores and for scores that take only a few values."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 from math import ceil
@@ -9,28 +10,25 @@ import numpy as np
 from scipy.special import bdtrc
 
 from conformal_shift._core.threshold import conformal_threshold
-from conformal_shift._replication.common.streams import Streams
+from conformal_shift.experiment._streams import Streams
 
 VALUES = 20  # tied scores are uniform on 1/20, 2/20, ..., 1
 CASES = list(product(("continuous", "tied"), (0.1, 0.25), (10, 19, 25, 50)))
 
 
-def trial(streams: Streams) -> list[dict[str, Any]]:
-    rng, rows = streams("scores"), []
+def trial(streams: Streams) -> Iterator[dict[str, Any]]:
+    rng = streams("scores")
     for arm, alpha, n in CASES:
         scores = rng.integers(1, VALUES + 1, n) / VALUES if arm == "tied" else rng.random(n)
         coverage = conformal_threshold(scores, alpha)  # for both laws, P(V <= q) = q
-        rows.append(
-            {
-                "arm": arm,
-                "alpha": alpha,
-                "n": n,
-                "coverage": coverage,
-                "exact_mean": exact_mean(arm, alpha, n),
-                "exact_cdf": float(exact_cdf(coverage, alpha, n)),
-            }
-        )
-    return rows
+        yield {
+            "arm": arm,
+            "alpha": alpha,
+            "n": n,
+            "coverage": coverage,
+            "exact_mean": exact_mean(arm, alpha, n),
+            "exact_cdf": float(exact_cdf(coverage, alpha, n)),
+        }
 
 
 def rank(alpha: float, n: int) -> int:

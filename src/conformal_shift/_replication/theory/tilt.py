@@ -1,28 +1,24 @@
 """The airfoil shift at other strengths, and weighted by the wrong power of the true ratio."""
 
+from collections.abc import Iterator
 from typing import Any
 
-import pandas as pd
-
-from conformal_shift._core.intervals import performance
-from conformal_shift._replication.common import least_squares
-from conformal_shift._replication.common.streams import Streams
-from conformal_shift._replication.common.tilting import airfoil_arrays, draw_split, halves
+from conformal_shift.experiment._arms import Arm, run_arms
+from conformal_shift.experiment._streams import Streams
+from conformal_shift.experiment._table import Tilted
+from conformal_shift.experiment._trial import Trial, draw_split
 
 ALPHA = 0.1
 POWERS = (0.0, 0.5, 1.0, 1.5, 2.0)
+ARM = Arm("shift", weights="oracle", halving="halves")
 
 
-def trial(streams: Streams, raw: pd.DataFrame) -> list[dict[str, Any]]:
-    X, y, w = airfoil_arrays(raw)
+def trial(streams: Streams, airfoil: Tilted) -> Iterator[dict[str, Any]]:
+    X, y, w, b = airfoil
     # Each starts the same stream, so all strengths share one train set.
     splits = {power: draw_split(w**power, streams("split")) for power in POWERS}
-    fit, calibration = halves(splits[1].train, streams("halves"))
-    predicted, rows = least_squares.predictions(X, y, fit), []
     for power in POWERS:
         arms = {"unweighted": (power, 0), "true": (power, power), "misspecified": (1, power)}
         for arm, (true, assumed) in arms.items():
-            test = splits[true].shift
-            ends = least_squares.intervals(predicted, y, calibration, test, ALPHA, w**assumed)
-            rows.append({"arm": arm, "power": power, **performance(ends, y[test])})
-    return rows
+            believed = Trial(streams, X, y, w**assumed, assumed * b, *splits[true])
+            yield {"arm": arm, "power": power} | run_arms(believed, {arm: ARM}, ALPHA, {})[0]

@@ -1,0 +1,4 @@
+from conformal_shift._replication.label_shift.toys import toy
+from conformal_shift._replication.pipeline.shards import run_shard
+
+run_shard(snakemake, toy)
