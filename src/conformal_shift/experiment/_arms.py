@@ -121,7 +121,8 @@ def fit_and_calibration(trial: Trial, name: str, arm: Arm) -> tuple[Rows, Rows]:
     return fit, calibration
 
 
-def fresh_method(trial: Trial, name: str, arm: Arm, alpha: float) -> Any:
+def fresh_method(trial: Trial, name: str, arm: Arm, alpha: float) -> WeightedConformalRegressor:
+    """A copy for this trial. Any other method stands in for the regressor, by the same verbs."""
     method = deepcopy(arm.method)  # a clone would lose its prefitted parts
     if hasattr(method, "alpha"):
         method.alpha = alpha
