@@ -30,6 +30,9 @@ nav:
   - methods.md
   - online.md
   - own-data.md
+  - forecasts.md
+  - experiment.md
+  - files.md
   - teaching.md
   - config.md
   - outputs.md

@@ -16,8 +16,10 @@ from pyarrow.csv import write_csv
 from timing import Row
 
 from conformal_shift import AutoConformalRegressor
-from conformal_shift._replication.common import airfoil_data, tilting
+from conformal_shift._replication.common import airfoil_data
 from conformal_shift._replication.common.sources import Origin
+from conformal_shift.experiment._table import tilted_airfoil
+from conformal_shift.experiment._trial import draw_split
 
 SPLITS = 100
 SIZES = (100_000, 1_000_000)
@@ -45,7 +47,7 @@ def over_splits(
     """An outcome for each of the paper's splits; `sample` is "shift" or "test"."""
     found = []
     for seed in range(splits):
-        split = tilting.draw_split(w, np.random.default_rng(seed))
+        split = draw_split(w, np.random.default_rng(seed))
         labelled, target = data.iloc[split.train], data.iloc[getattr(split, sample)]
         found.append(outcome(labelled, target, random_state=seed, **options))
     return pd.DataFrame(found)
@@ -57,7 +59,7 @@ def mean_and_error(values: pd.Series) -> str:
 
 def airfoil_rows() -> Iterator[Row]:
     raw = airfoil_data.load(Origin())
-    w = tilting.airfoil_arrays(raw)[2]
+    w = tilted_airfoil(raw).w
     shift, same = (over_splits(raw, w, sample, SPLITS) for sample in ("shift", "test"))
     yield Row("Airfoil, shift: mean coverage", mean_and_error(shift["coverage"]), "at least 0.89")
     yield Row("Airfoil, shift: unweighted coverage", mean_and_error(shift["plain coverage"]))

@@ -40,7 +40,7 @@ def online(table, *more):
 
 
 def written():
-    return pd.read_csv("out/intervals.csv")
+    return pd.read_csv("out/intervals.csv", engine="pyarrow")
 
 
 def empty(method):
