@@ -1,9 +1,17 @@
 """What the authors' 5000 saved trials show. The poster itself prints no numbers."""
 
+from functools import partial
+
 from conformal_shift._replication.common.claims import Claim, Finding, Paper, mean_of, median_of
 from conformal_shift.experiment._design import AIRFOIL_TILT, AIRFOIL_TRANSFORMS
 
-SOURCE = "authors' 5000 saved trials (ryantibs/conformal at 15c51c6, tibshirani2019)"
+saved = partial(
+    Claim,
+    study="airfoil",
+    source="authors' 5000 saved trials (ryantibs/conformal at 15c51c6, tibshirani2019)",
+    basis="authors' code",
+    full_trials=5000,
+)
 
 # By arm: (value, standard error) of the mean coverage, and of the median of the median length.
 AUTHORS = {
@@ -21,16 +29,7 @@ PAPER = Paper(
     title="Conformal prediction under covariate shift",
     citation="Tibshirani, Barber, Candès and Ramdas, NeurIPS 2019",
     claims=[
-        Claim(
-            study="airfoil",
-            claim=f"{arm}: {quantity}",
-            source=SOURCE,
-            basis="authors' code",
-            published=value,
-            published_error=error,
-            ours=ours,
-            full_trials=5000,
-        )
+        saved(f"{arm}: {quantity}", ours, "=", value, published_error=error)
         for arm, (coverage, length) in AUTHORS.items()
         for quantity, (value, error), ours in [
             ("mean coverage", coverage, mean_of("coverage", arm=arm)),

@@ -1,7 +1,7 @@
 """Claims, and the one rule that turns a claim and our trials into a verdict."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from math import hypot, isfinite, sqrt
 from typing import Any, Literal
 
@@ -28,16 +28,19 @@ class NotRun(Exception):
     """The trials hold nothing on this claim."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Claim:
-    study: str
+    """Read in order: these words say that ours stands in this relation to the published value."""
+
     claim: str
+    ours: Estimator
+    relation: Literal["=", "<=", ">=", "<", ">"] = "="
+    published: float = 0
+    _: KW_ONLY
+    study: str
     source: str
     basis: Basis
-    published: float
-    ours: Estimator
     full_trials: int  # a run with fewer never says "replicated"
-    relation: Literal["=", "<=", ">=", "<", ">"] = "="  # ours <relation> published
     published_error: float = 0.0  # their Monte Carlo standard error
     published_trials: int | None = None  # if that is unknown: ours, scaled to this many trials
     resolution: float = 0.0  # what rounding, or reading a figure, leaves open
@@ -82,12 +85,7 @@ def median_of(column: str, **where: Any) -> Estimator:
 
 def largest_of(column: str, **where: Any) -> Estimator:
     """For a claim about every trial, which gets no allowance for Monte Carlo error."""
-
-    def estimate(trials: pd.DataFrame) -> Estimate:
-        values = select(trials, **where)[column]
-        return Estimate(float(values.max()), 0.0, len(values))
-
-    return estimate
+    return lambda trials: Estimate((x := select(trials, **where)[column]).max(), 0.0, len(x))
 
 
 def mean_difference(column: str, arm: str, other: str, **where: Any) -> Estimator:

@@ -1,5 +1,6 @@
 """The paper prints no results. These are its figures' median lines, read from their vectors."""
 
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import pandas as pd
@@ -8,90 +9,65 @@ from conformal_shift._replication.common.claims import Claim, Finding, Paper, me
 from conformal_shift._replication.common.summary import Estimate, mean
 
 CITED = "Podkopaev and Ramdas (2021)"
-from_figure = partial(
-    Claim, basis="figure", resolution=0.0005, published_trials=1000, full_trials=1000
-)
 
 ARMS = {"unweighted": "unweighted", "oracle": "true weights", "bbse": "BBSE"}
-FIGURE_1C, FIGURE_1D = (0.846, 0.903, 0.901), (0.772, 0.922, 0.882)
+FIGURE_1C = {"unweighted": 0.846, "oracle": 0.903, "bbse": 0.901}
+FIGURE_1D = {"unweighted": 0.772, "oracle": 0.922, "bbse": 0.882}
 FIGURE_4 = {
     ("none", "no randomisation"): (0.953, 1.173, 0.751),
     ("all_but_top", "all but the top class randomised"): (0.950, 1.198, 0.907),
     ("all", "fully randomised"): (0.950, 1.287, 0.949),
 }
 FIGURE_6 = {
-    ("source_350", "marginal"): (0.922, 1.554),
-    ("source_350", "conditional"): (0.937, 1.858),
-    ("target_350", "marginal"): (0.909, 1.932),
-    ("target_350", "conditional"): (0.923, 1.911),
-    ("target_100", "marginal"): (0.924, 1.968),
-    ("target_100", "conditional"): (0.945, 2.232),
+    ("source", 350, "marginal"): (0.922, 1.554),
+    ("source", 350, "conditional"): (0.937, 1.858),
+    ("target", 350, "marginal"): (0.909, 1.932),
+    ("target", 350, "conditional"): (0.923, 1.911),
+    ("target", 100, "marginal"): (0.924, 1.968),
+    ("target", 100, "conditional"): (0.945, 2.232),
+}
+STUDIES = {  # the figure, our repeats, and a note
+    "toy": ("1c", 1000, ""),
+    "randomisation": ("4", 1000, "The sample sizes are unstated."),
+    "conditional": ("6", 1000, "We use the Bayes rule; the paper probably used a network."),
+    "wine": ("1d", 200, "The penalty, the scaling and the number of repeats are unstated."),
 }
 
-CLAIMS = [
-    *(
-        from_figure(
-            study="label_shift/toy",
-            claim=f"{name}: median coverage",
-            source=f"{CITED}, Figure 1c",
+
+def _medians(study: str, name: str, values: Sequence[float], **where: str) -> Iterator[Claim]:
+    figure, repeats, note = STUDIES[study]
+    for column, value in zip(("coverage", "size", "threshold"), values, strict=False):
+        yield Claim(
+            f"{name}: median {column}",
+            median_of(column, **where),
             published=value,
-            ours=median_of("coverage", arm=arm),
+            study=f"label_shift/{study}",
+            source=f"{CITED}, Figure {figure}",
+            basis="figure",
+            resolution=0.0005,
+            published_trials=1000,
+            full_trials=repeats,
+            note=note,
         )
-        for (arm, name), value in zip(ARMS.items(), FIGURE_1C, strict=True)
-    ),
-    *(
-        from_figure(
-            study="label_shift/randomisation",
-            claim=f"{name}: median {column}",
-            source=f"{CITED}, Figure 4",
-            published=value,
-            ours=median_of(column, arm=arm),
-            note="The sample sizes are unstated.",
-        )
-        for (arm, name), values in FIGURE_4.items()
-        for column, value in zip(("coverage", "size", "threshold"), values, strict=True)
-    ),
-    *(
-        from_figure(
-            study="label_shift/conditional",
-            claim="{} law, n = {}, {} sets: median {}".format(*setting.split("_"), arm, column),
-            source=f"{CITED}, Figure 6",
-            published=value,
-            ours=median_of(column, arm=arm, setting=setting),
-            note="We use the Bayes rule; the paper probably used a network.",
-        )
-        for (setting, arm), values in FIGURE_6.items()
-        for column, value in zip(("coverage", "size"), values, strict=True)
-    ),
-    *(
-        from_figure(
-            study="label_shift/wine",
-            claim=f"{name}: median coverage",
-            source=f"{CITED}, Figure 1d",
-            published=value,
-            ours=median_of("coverage", arm=arm),
-            full_trials=200,
-            note="The penalty, the scaling and the number of repeats are unstated.",
-        )
-        for (arm, name), value in zip(ARMS.items(), FIGURE_1D, strict=True)
-    ),
-    *(
-        Claim(
-            study="label_shift/digits",
-            claim=f"{name} cover the target",
-            source=f"{CITED}, {place}",
-            basis="theorem",
-            relation=">=",
-            published=0.9,
-            ours=mean_of("coverage", arm=arm),
-            full_trials=200,
-        )
-        for arm, name, place in [
-            ("oracle", "sets with true weights", "Theorem 2"),
-            ("conditional", "label-conditional sets", "equation 10"),
-        ]
-    ),
-]
+
+
+def _claims() -> Iterator[Claim]:
+    for arm, coverage in FIGURE_1C.items():
+        yield from _medians("toy", ARMS[arm], [coverage], arm=arm)
+    for (arm, name), three in FIGURE_4.items():
+        yield from _medians("randomisation", name, three, arm=arm)
+    for (law, n, arm), two in FIGURE_6.items():
+        name = f"{law} law, n = {n}, {arm} sets"
+        yield from _medians("conditional", name, two, arm=arm, setting=f"{law}_{n}")
+    for arm, coverage in FIGURE_1D.items():
+        yield from _medians("wine", ARMS[arm], [coverage], arm=arm)
+    theorem = partial(Claim, study="label_shift/digits", basis="theorem", full_trials=200)
+    for arm, name, place in [
+        ("oracle", "sets with true weights", "Theorem 2"),
+        ("conditional", "label-conditional sets", "equation 10"),
+    ]:
+        ours = mean_of("coverage", arm=arm)
+        yield theorem(f"{name} cover the target", ours, ">=", 0.9, source=f"{CITED}, {place}")
 
 
 def _without_hard_bbse(trials: pd.DataFrame) -> Estimate:
@@ -101,7 +77,7 @@ def _without_hard_bbse(trials: pd.DataFrame) -> Estimate:
 PAPER = Paper(
     title="Classification under label shift",
     citation="Podkopaev and Ramdas, UAI 2021",
-    claims=CLAIMS,
+    claims=list(_claims()),
     departures=[
         "The toys' sample sizes are unstated. We use 1000 rows to calibrate, 1000 source and 1000 "
         "target rows for weights, and 1575 to test.",

@@ -1,6 +1,6 @@
 """Claims on ACI and DtACI. Their papers give figures, so most are statements made comparable."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from math import sqrt
 
@@ -22,14 +22,12 @@ from conformal_shift._replication.online.estimators import (
 
 ACI_PAPER, DTACI_PAPER = "Gibbs and Candès (2021)", "Gibbs and Candès (2024)"
 DTACI_CODE = f"{DTACI_PAPER}, their code isgibbs/DtACI at 1288af7"
-SECOND_HAND = "Qualitative, and second-hand: we saw notes on this paper, not its text."
 
 theorem = partial(
     Claim,
     study="online/bound",
     source=f"{ACI_PAPER}, as proved in Park's slides",
     basis="theorem",
-    relation="<=",
     full_trials=1,
 )
 STREAMS = {
@@ -39,39 +37,27 @@ STREAMS = {
     "slides": "falling scores from level 0",
     "drift": "Algorithm 1 under drift",
 }
-BOUND = [
-    *(
-        theorem(
-            claim=f"{name}: |miss rate - alpha| over the bound is at most 1 in every round",
-            published=1,
-            ours=exact(
-                lambda t: ((t["miss_rate"] - 0.1).abs() / t["bound"]).max(),
-                stream=stream,
-                arm="aci",
-            ),
-        )
-        for stream, name in STREAMS.items()
-    ),
-    theorem(
-        claim="on every stream the level stays at or above -gamma",
-        relation=">=",
-        published=-0.01,
-        ours=exact(lambda t: t["level"].min(), arm="aci"),
-    ),
-    theorem(
-        claim="on every stream the level stays at or below 1 + gamma",
-        published=1.01,
-        ours=exact(lambda t: t["level"].max(), arm="aci"),
-    ),
-    theorem(
-        claim="from level 0 with gamma 0.01, |miss rate - alpha| is at most 0.01 at T = 10,100",
-        source=f"{ACI_PAPER}, the example after the theorem in Park's slides",
-        published=0.01,
-        ours=exact(
-            lambda t: abs(t["miss_rate"].item() - 0.1), stream="slides", arm="aci", round=10_100
-        ),
-    ),
-]
+EXAMPLE_GAP = exact(
+    lambda t: abs(t["miss_rate"].item() - 0.1), stream="slides", arm="aci", round=10_100
+)
+
+
+def _share_of_bound(rounds: pd.DataFrame) -> float:
+    return ((rounds["miss_rate"] - 0.1).abs() / rounds["bound"]).max()
+
+
+def _bound() -> Iterator[Claim]:
+    for stream, name in STREAMS.items():
+        words = f"{name}: |miss rate - alpha| over the bound is at most 1 in every round"
+        yield theorem(words, exact(_share_of_bound, stream=stream, arm="aci"), "<=", 1)
+    lowest = exact(lambda t: t["level"].min(), arm="aci")
+    yield theorem("on every stream the level stays at or above -gamma", lowest, ">=", -0.01)
+    highest = exact(lambda t: t["level"].max(), arm="aci")
+    yield theorem("on every stream the level stays at or below 1 + gamma", highest, "<=", 1.01)
+    words = "from level 0 with gamma 0.01, |miss rate - alpha| is at most 0.01 at T = 10,100"
+    source = f"{ACI_PAPER}, the example after the theorem in Park's slides"
+    yield theorem(words, EXAMPLE_GAP, "<=", 0.01, source=source)
+
 
 # The blocks of days in each stock's series, and DtACI's gaps with the two scores.
 SAVED_GAPS = {
@@ -82,16 +68,17 @@ SAVED_GAPS = {
 }
 
 
-def _gap(score: str, arm: str, across: str = "max") -> Callable[[pd.DataFrame], float]:
-    return lambda days: largest_gaps(days, score, arm).agg(across)
+def _gap(score: str, arm: str) -> Callable[[pd.DataFrame], float]:
+    return lambda days: largest_gaps(days, score, arm).max()
 
 
 def _excess(score: str, arm: str, across: str = "max") -> Callable[[pd.DataFrame], float]:
     return lambda days: beyond_band(days, score, arm).agg(across)
 
 
-def _least_rise(first: tuple[str, str], second: tuple[str, str]) -> Callable[[pd.DataFrame], float]:
-    return lambda days: (largest_gaps(days, *second) - largest_gaps(days, *first)).min()
+def _least_rise(score: str, arm: str) -> Callable[[pd.DataFrame], float]:
+    """From this score and arm to ACI with the unnormalised score."""
+    return lambda t: (largest_gaps(t, "unnormalised", "aci") - largest_gaps(t, score, arm)).min()
 
 
 stocks = partial(
@@ -99,7 +86,6 @@ stocks = partial(
     study="online/stocks",
     source=f"{ACI_PAPER}, volatility",
     basis="qualitative",
-    published=0,
     full_trials=26,
     note="Qualitative. Ours is a difference of largest gaps, on the least favourable stock.",
 )
@@ -108,68 +94,40 @@ index = partial(
     study="online/index",
     source="this project, after Gibbs and Candès (2021, 2024)",
     basis="ours",
-    published=0,
     full_trials=16,
     note="Ours is the largest gap less the band's, on the less favourable index.",
 )
+saved = partial(
+    stocks,
+    source=f"{DTACI_CODE}, saved output of VolatilityExperiment.ipynb",
+    basis="authors' code",
+    resolution=0.006,
+    note="The tolerance is three misses in 500 days, for a different GARCH optimiser.",
+)
 daily, any_fits = partial(over_days, daily=True), partial(over_days, daily=False)
 
-VOLATILITY = [
-    *(
-        stocks(
-            claim=f"{series}, {score} score: DtACI's largest gap of 500-day coverage from 0.9",
-            source=f"{DTACI_CODE}, saved output of VolatilityExperiment.ipynb",
-            basis="authors' code",
-            published=gap,
-            ours=daily(_gap(score, "dtaci"), series=series),
-            resolution=0.006,
-            full_trials=blocks,
-            note="The tolerance is three misses in 500 days, for a different GARCH optimiser.",
-        )
-        for series, (blocks, *gaps) in SAVED_GAPS.items()
-        for score, gap in zip(("normalised", "unnormalised"), gaps, strict=True)
-    ),
-    *(
-        stocks(
-            claim=f"normalised score: {name} stays within the Bernoulli band",
-            relation="<=",
-            ours=daily(_excess("normalised", arm)),
-        )
-        for arm, name in {"aci": "ACI", "aci_momentum": "ACI with momentum"}.items()
-    ),
-    stocks(
-        claim="normalised score: fixed alpha leaves the Bernoulli band",
-        relation=">",
-        ours=daily(_excess("normalised", "fixed", "min")),
-    ),
-    stocks(
-        claim="ACI strays further with the unnormalised score than with the normalised",
-        relation=">",
-        ours=daily(_least_rise(("normalised", "aci"), ("unnormalised", "aci"))),
-    ),
-    stocks(
-        claim="unnormalised score: ACI strays further with gamma 0.005 than with 0.05",
-        relation=">",
-        ours=daily(_least_rise(("unnormalised", "aci_large_step"), ("unnormalised", "aci"))),
-    ),
-    *(
-        index(
-            claim=f"indices, {score} score: {name} stays within the Bernoulli band",
-            relation="<=",
-            ours=any_fits(_excess(score, name.lower())),
-        )
-        for score, name in [
-            ("normalised", "ACI"),
-            ("normalised", "DtACI"),
-            ("unnormalised", "DtACI"),
-        ]
-    ),
-    index(
-        claim="indices, unnormalised score: fixed alpha leaves the Bernoulli band",
-        relation=">",
-        ours=any_fits(_excess("unnormalised", "fixed", "min")),
-    ),
-]
+
+def _volatility() -> Iterator[Claim]:
+    for series, (blocks, *gaps) in SAVED_GAPS.items():
+        for score, gap in zip(("normalised", "unnormalised"), gaps, strict=True):
+            words = f"{series}, {score} score: DtACI's largest gap of 500-day coverage from 0.9"
+            ours = daily(_gap(score, "dtaci"), series=series)
+            yield saved(words, ours, "=", gap, full_trials=blocks)
+    for arm, name in {"aci": "ACI", "aci_momentum": "ACI with momentum"}.items():
+        words = f"normalised score: {name} stays within the Bernoulli band"
+        yield stocks(words, daily(_excess("normalised", arm)), "<=", 0)
+    words = "normalised score: fixed alpha leaves the Bernoulli band"
+    yield stocks(words, daily(_excess("normalised", "fixed", "min")), ">", 0)
+    words = "ACI strays further with the unnormalised score than with the normalised"
+    yield stocks(words, daily(_least_rise("normalised", "aci")), ">", 0)
+    words = "unnormalised score: ACI strays further with gamma 0.005 than with 0.05"
+    yield stocks(words, daily(_least_rise("unnormalised", "aci_large_step")), ">", 0)
+    for score, name in [("normalised", "ACI"), ("normalised", "DtACI"), ("unnormalised", "DtACI")]:
+        words = f"indices, {score} score: {name} stays within the Bernoulli band"
+        yield index(words, any_fits(_excess(score, name.lower())), "<=", 0)
+    words = "indices, unnormalised score: fixed alpha leaves the Bernoulli band"
+    yield index(words, any_fits(_excess("unnormalised", "fixed", "min")), ">", 0)
+
 
 # The mean and standard deviation of three runs of the authors' code.
 CODE_GAPS = {
@@ -182,38 +140,32 @@ CODE_GAPS = {
 }
 simulation = partial(Claim, study="online/simulation", full_trials=100)
 
-SIMULATION = [
-    *(
-        simulation(
-            claim=f"{setting}: {name}'s mean coverage gap",
-            source=f"{DTACI_CODE}, run for this project",
-            basis="authors' code",
-            published=gap,
-            published_error=sd / sqrt(3),
-            ours=mean_of("gap", setting=setting, arm=name.lower(), rounds=6000),
-            note="Not a published number: the mean of three runs of the authors' code.",
-        )
-        for (setting, name), (gap, sd) in CODE_GAPS.items()
-    ),
-    *(
-        simulation(
-            claim=f"{setting}: DtACI's mean coverage gap is {word} than MVP's",
-            source=f"{DTACI_PAPER}, simulation",
-            basis="qualitative",
-            relation=">" if word == "larger" else "<",
-            published=0,
-            ours=mean_difference("gap", "dtaci", "mvp", setting=setting, rounds=6000),
-            note=SECOND_HAND,
-        )
-        for setting, word in {
-            "stationary": "larger",
-            "smooth": "smaller",
-            "jump": "smaller",
-        }.items()
-    ),
-]
+rerun = partial(
+    simulation,
+    source=f"{DTACI_CODE}, run for this project",
+    basis="authors' code",
+    note="Not a published number: the mean of three runs of the authors' code.",
+)
+stated = partial(
+    simulation,
+    source=f"{DTACI_PAPER}, simulation",
+    basis="qualitative",
+    note="Qualitative, and second-hand: we saw notes on this paper, not its text.",
+)
 
-CLAIMS = [*BOUND, *VOLATILITY, *SIMULATION]
+
+def _simulation() -> Iterator[Claim]:
+    for (setting, name), (gap, sd) in CODE_GAPS.items():
+        words = f"{setting}: {name}'s mean coverage gap"
+        ours = mean_of("gap", setting=setting, arm=name.lower(), rounds=6000)
+        yield rerun(words, ours, "=", gap, published_error=sd / sqrt(3))
+    for setting, word in {"stationary": "larger", "smooth": "smaller", "jump": "smaller"}.items():
+        words = f"{setting}: DtACI's mean coverage gap is {word} than MVP's"
+        ours = mean_difference("gap", "dtaci", "mvp", setting=setting, rounds=6000)
+        yield stated(words, ours, ">" if word == "larger" else "<", 0)
+
+
+CLAIMS = [*_bound(), *_volatility(), *_simulation()]
 
 DEPARTURES = [
     "The streams that test ACI's bound are ours. For DtACI we had the authors' code and notes on "
@@ -256,10 +208,7 @@ FINDINGS = [
         "The bound is nearly reached, and says nothing of the sets' use. On falling scores the "
         "slides' example ends {gap:.5f} from alpha, against a bound of 0.01. On rising scores ACI "
         "keeps its miss rate by making {infinite:.0%} of its sets infinite.",
-        {
-            "gap": BOUND[-1].ours,
-            "infinite": _infinite_share(stream="sorted", arm="aci"),
-        },
+        {"gap": EXAMPLE_GAP, "infinite": _infinite_share(stream="sorted", arm="aci")},
     ),
     _fit_counts("online/index_garch", "indices"),
     _fit_counts("online/stocks_garch", "stocks"),

@@ -1,7 +1,7 @@
 """Claims on MVP. We saw the authors' notebooks, but not the results in their paper."""
 
+from collections.abc import Iterator
 from functools import partial
-from math import sqrt
 
 from conformal_shift._replication.common.claims import Claim, Finding, mean_difference, mean_of
 from conformal_shift._replication.online.estimators import quartile_reach
@@ -10,22 +10,10 @@ MVP_PAPER = "Bastani et al. (2022)"
 MVP_CODE = f"{MVP_PAPER}, their code ProgBelarus/MultiValidPrediction at be3baaf"
 NAMES = {
     "mvp": "MVP",
-    "mvp_raw": "unnormalised MVP",
     "split": "split conformal",
     "split_groups": "split conformal with groups",
     "aci": "ACI",
 }
-PLACES = {
-    "g0": "the quiet group",
-    "g1": "the noisy group",
-    "all": "all groups",
-    "no_shift": "airfoil without shift",
-    "shift": "airfoil under shift",
-}
-
-iid = partial(Claim, study="online/iid", full_trials=100)
-groups = partial(Claim, study="online/groups", full_trials=100)
-
 SAVED_TRIAL = {
     "mvp": {"coverage": 0.9, "width": 0.7918, "residual_norm": 10.728},
     "split": {"coverage": 0.8945, "width": 0.831, "residual_norm": 11.328},
@@ -34,137 +22,75 @@ HISTOGRAMS = {
     "mvp": {"coverage": (0.895, 0.914), "width": (0.76, 0.84)},
     "split": {"coverage": (0.875, 0.924), "width": (0.77, 0.92)},
 }
-IID = [
-    *(
-        iid(
-            claim=f"{NAMES[arm]}: {metric.replace('_', ' ')}, against the one saved trial",
-            source=f"{MVP_CODE}, saved output of the linear regression notebook",
-            basis="authors' code",
-            published=value,
-            published_trials=1,
-            ours=mean_of(metric, arm=arm),
-            note="That trial has an unscaled score, a coarser resolution and 10 first rows.",
-        )
-        for arm, values in SAVED_TRIAL.items()
-        for metric, value in values.items()
-    ),
-    *(
-        iid(
-            claim=f"{NAMES[arm]}: mean {metric} lies within the histogram, {low} to {high}",
-            source=f"{MVP_CODE}, saved histograms of the linear regression notebook",
-            basis="figure",
-            published=(low + high) / 2,
-            resolution=(high - low) / 2,
-            ours=mean_of(metric, arm=arm),
-        )
-        for arm, ranges in HISTOGRAMS.items()
-        for metric, (low, high) in ranges.items()
-    ),
-]
-
 # The relative error of the distance from a quartile to the median, in 100 normal draws.
 QUARTILE_ERROR = 0.18
-caption = partial(groups, source=f"{MVP_PAPER}, caption of Figure 2, quoted by liner.com")
-GROUPS = [
-    *(
-        caption(
-            claim=f"{NAMES[arm]}: every group's quartiles of coverage are this near its median",
-            basis="printed",
-            relation="<=",
-            published=reach,
-            published_error=QUARTILE_ERROR * reach,
-            resolution=0.00005,
-            ours=quartile_reach(arm),
-        )
-        for arm, reach in {"mvp": 0.0021, "split_groups": 0.0039, "split": 0.0054}.items()
-    ),
-    *(
-        caption(
-            claim=f"MVP's worst group is nearer 0.9 than that of {NAMES[arm]}",
-            basis="qualitative",
-            relation="<",
-            published=0,
-            ours=mean_difference("worst_group_gap", "mvp", arm, group="all"),
-            note="Weaker than the caption, by which MVP meets the target in every group.",
-        )
-        for arm in ("split", "split_groups")
-    ),
-    caption(
-        claim="MVP's intervals are narrower than those of split conformal with groups",
-        basis="qualitative",
-        relation="<",
-        published=0,
-        ours=mean_difference("width", "mvp", "split_groups", group="all"),
-    ),
-]
 
-SORTED = [
-    Claim(
-        study="online/sorted",
-        claim=f"{NAMES[arm]}: mean width on sorted scores",
-        source=f"{MVP_CODE}, time series notebook, run for this project",
-        basis="authors' code",
-        published=width,
-        resolution=rounding,
-        ours=mean_of("width", arm=arm),
-        full_trials=100,
-        note="An output of the authors' code. We did not see it in their paper.",
-    )
-    for arm, width, rounding in [("aci", 1.8388, 0.00005), ("mvp", 0.526, 0.0005)]
-]
-
-# Mean, standard deviation and trials of a separate implementation, where nothing was published.
-SEPARATE = [
-    ("sorted", {"arm": "mvp"}, "coverage", 0.883, 0.0015, 200),
-    ("groups", {"arm": "mvp", "group": "g0"}, "coverage", 0.9289, 0.0074, 12),
-    ("groups", {"arm": "mvp", "group": "g1"}, "coverage", 0.8957, 0.0066, 12),
-    ("groups", {"arm": "mvp", "group": "all"}, "width", 8.0451, 0.0867, 12),
-    ("groups", {"arm": "split", "group": "g1"}, "coverage", 0.8002, 0.006, 5),
-    ("groups", {"arm": "split_groups", "group": "all"}, "coverage", 0.9501, 0.0039, 5),
-    *(
-        ("airfoil", {"arm": "mvp", "model": "ridge", "setting": setting}, metric, mean, sd, 500)
-        for setting, metric, mean, sd in [
-            ("no_shift", "coverage", 0.9, 0.0075),
-            ("no_shift", "median_width", 18.4794, 1.7559),
-            ("shift", "coverage", 0.9044, 0.0318),
-            ("shift", "median_width", 27.7594, 3.4252),
-        ]
-    ),
-]
-
-
-def _subject(where: dict[str, str]) -> str:
-    place = where.get("group") or where.get("setting")
-    return f"{NAMES[where['arm']]} on {PLACES[place] if place else 'sorted scores'}"
-
-
-CROSS_CHECKS = [
-    Claim(
-        study=f"online/{study}",
-        claim=f"{_subject(where)}: {metric.replace('_', ' ')}",
-        source=f"this project, a separate implementation of {MVP_PAPER}",
-        basis="ours",
-        published=mean,
-        published_error=sd / sqrt(trials),
-        ours=mean_of(metric, **where),
-        full_trials=500 if study == "airfoil" else 100,
-        note="Not a published number.",
-    )
-    for study, where, metric, mean, sd, trials in SEPARATE
-]
-
-WEIGHTED = Claim(
-    study="online/airfoil",
-    claim="weighted conformal covers under the shift",
-    source=f"Tibshirani et al. (2019), the comparator of {MVP_PAPER}",
-    basis="theorem",
-    relation=">=",
-    published=0.9,
-    ours=mean_of("coverage", setting="shift", model="ridge", arm="weighted"),
-    full_trials=500,
+notebook = partial(Claim, basis="authors' code", full_trials=100)
+saved_trial = partial(
+    notebook,
+    study="online/iid",
+    source=f"{MVP_CODE}, saved output of the linear regression notebook",
+    published_trials=1,
+    note="That trial has an unscaled score, a coarser resolution and 10 first rows.",
+)
+histogram = partial(
+    notebook,
+    study="online/iid",
+    source=f"{MVP_CODE}, saved histograms of the linear regression notebook",
+    basis="figure",
+)
+rerun = partial(
+    notebook,
+    study="online/sorted",
+    source=f"{MVP_CODE}, time series notebook, run for this project",
+    note="An output of the authors' code. We did not see it in their paper.",
+)
+caption = partial(
+    Claim,
+    study="online/groups",
+    source=f"{MVP_PAPER}, caption of Figure 2, quoted by liner.com",
+    basis="qualitative",
+    full_trials=100,
 )
 
-CLAIMS = [*IID, *GROUPS, *SORTED, *CROSS_CHECKS, WEIGHTED]
+
+def _claims() -> Iterator[Claim]:
+    for arm, values in SAVED_TRIAL.items():
+        for metric, value in values.items():
+            words = f"{NAMES[arm]}: {metric.replace('_', ' ')}, against the one saved trial"
+            yield saved_trial(words, mean_of(metric, arm=arm), "=", value)
+    for arm, ranges in HISTOGRAMS.items():
+        for metric, (low, high) in ranges.items():
+            words = f"{NAMES[arm]}: mean {metric} lies within the histogram, {low} to {high}"
+            middle, reach = (low + high) / 2, (high - low) / 2
+            yield histogram(words, mean_of(metric, arm=arm), "=", middle, resolution=reach)
+    printed = partial(caption, basis="printed", resolution=0.00005)
+    for arm, at in {"mvp": 0.0021, "split_groups": 0.0039, "split": 0.0054}.items():
+        words = f"{NAMES[arm]}: every group's quartiles of coverage are this near its median"
+        yield printed(words, quartile_reach(arm), "<=", at, published_error=QUARTILE_ERROR * at)
+    weaker = "Weaker than the caption, by which MVP meets the target in every group."
+    for arm in ("split", "split_groups"):
+        gap = mean_difference("worst_group_gap", "mvp", arm, group="all")
+        words = f"MVP's worst group is nearer 0.9 than that of {NAMES[arm]}"
+        yield caption(words, gap, "<", 0, note=weaker)
+    words = "MVP's intervals are narrower than those of split conformal with groups"
+    yield caption(words, mean_difference("width", "mvp", "split_groups", group="all"), "<", 0)
+    for arm, width, rounding in [("aci", 1.8388, 0.00005), ("mvp", 0.526, 0.0005)]:
+        words = f"{NAMES[arm]}: mean width on sorted scores"
+        yield rerun(words, mean_of("width", arm=arm), "=", width, resolution=rounding)
+    yield Claim(
+        "weighted conformal covers under the shift",
+        mean_of("coverage", setting="shift", model="ridge", arm="weighted"),
+        ">=",
+        0.9,
+        study="online/airfoil",
+        source=f"Tibshirani et al. (2019), the comparator of {MVP_PAPER}",
+        basis="theorem",
+        full_trials=500,
+    )
+
+
+CLAIMS = list(_claims())
 
 DEPARTURES = [
     "MVP's settings come from the authors' notebooks; we did not see the results in their paper. "

@@ -1,5 +1,6 @@
 """For two Gaussians we found no published number, so the paper's claims here are qualitative."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from conformal_shift._replication.common.claims import (
@@ -12,7 +13,8 @@ from conformal_shift._replication.common.claims import (
 )
 
 CITED = "Park et al. (2022)"
-PAPERS = {"rows": 50_000, "epsilon": 0.01, "delta": 1e-5}
+EPSILON = 0.01
+PAPERS = {"rows": 50_000, "epsilon": EPSILON, "delta": 1e-5}
 SMALL = {"rows": 5000, "epsilon": 0.05, "delta": 0.1}
 
 qualitative = partial(
@@ -23,70 +25,39 @@ qualitative = partial(
     full_trials=100,
     note="Qualitative: no number was published, and we did not see the paper's box plots.",
 )
-guarantee = partial(
-    Claim, source=f"{CITED}, the PAC guarantee", basis="theorem", relation="<=", published=0.1
-)
+small = partial(Claim, study="pac/delta", full_trials=1000)
+guarantee = partial(small, source=f"{CITED}, the PAC guarantee", basis="theorem")
+ours = partial(small, source="this project", basis="ours")
+SAFE = {
+    "ps-c": "PS-C, true weights",
+    "ps-r": "PS-R, true weights",
+    "ps-c_estimated": "PS-C, estimated weights",
+    "ps-w": "PS-W",
+}
 
-CLAIMS = [
-    qualitative(
-        claim="PS ignores the shift, and its mean error exceeds epsilon",
-        relation=">",
-        published=PAPERS["epsilon"],
-        ours=mean_of("error", arm="ps"),
-    ),
-    *(
-        qualitative(
-            claim=f"weighted conformal, {name} weights: the median error is epsilon",
-            published=PAPERS["epsilon"],
-            ours=median_of("error", arm=arm),
-        )
-        for arm, name in {"wsci": "true", "wsci_estimated": "estimated"}.items()
-    ),
-    *(
-        qualitative(
-            claim=f"{name}: the largest error of any trial is at most epsilon",
-            relation="<=",
-            published=PAPERS["epsilon"],
-            ours=largest_of("error", arm=arm),
-        )
-        for arm, name in {
-            "ps-c": "PS-C, true weights",
-            "ps-r": "PS-R, true weights",
-            "ps-c_estimated": "PS-C, estimated weights",
-            "ps-w": "PS-W",
-        }.items()
-    ),
-    *(
-        guarantee(
-            study="pac/delta",
-            claim=f"{arm.upper()} exceeds epsilon in at most a delta share of trials",
-            ours=mean_of("violation", arm=arm),
-            full_trials=1000,
-        )
-        for arm in ("ps-c", "ps-r", "ps-w")
-    ),
-    Claim(
-        study="pac/delta",
-        claim="PS exceeds epsilon in over 90% of trials",
-        source="this project",
-        basis="ours",
-        relation=">",
-        published=0.9,
-        ours=mean_of("violation", arm="ps"),
-        full_trials=1000,
-    ),
-    guarantee(
-        study="pac/airfoil",
-        claim="PS-R on 1500 rows exceeds epsilon in at most a delta share of trials",
-        ours=mean_of("violation", arm="ps-r", rows=1500),
-        full_trials=500,
-    ),
-]
+
+def _claims() -> Iterator[Claim]:
+    words = "PS ignores the shift, and its mean error exceeds epsilon"
+    yield qualitative(words, mean_of("error", arm="ps"), ">", EPSILON)
+    for arm, name in {"wsci": "true", "wsci_estimated": "estimated"}.items():
+        words = f"weighted conformal, {name} weights: the median error is epsilon"
+        yield qualitative(words, median_of("error", arm=arm), "=", EPSILON)
+    for arm, name in SAFE.items():
+        words = f"{name}: the largest error of any trial is at most epsilon"
+        yield qualitative(words, largest_of("error", arm=arm), "<=", EPSILON)
+    rarely = "exceeds epsilon in at most a delta share of trials"
+    for arm in ("ps-c", "ps-r", "ps-w"):
+        yield guarantee(f"{arm.upper()} {rarely}", mean_of("violation", arm=arm), "<=", 0.1)
+    yield ours("PS exceeds epsilon in over 90% of trials", mean_of("violation", arm="ps"), ">", 0.9)
+    on_airfoil = partial(guarantee, study="pac/airfoil", full_trials=500)
+    violations = mean_of("violation", arm="ps-r", rows=1500)
+    yield on_airfoil(f"PS-R on 1500 rows {rarely}", violations, "<=", 0.1)
+
 
 PAPER = Paper(
     title="PAC prediction sets under covariate shift",
     citation="Park, Dobriban, Lee and Bastani, ICLR 2022",
-    claims=CLAIMS,
+    claims=list(_claims()),
     assumes={"pac/gaussians": PAPERS, "pac/delta": SMALL},
     departures=[
         "The methods and the set-up follow the authors' code (sangdon/pac-ps-w at b555feb); the "

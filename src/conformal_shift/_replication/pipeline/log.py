@@ -5,15 +5,10 @@ import resource
 import sys
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr
 from pathlib import Path
-from typing import Any, NamedTuple
-
-
-class Cost(NamedTuple):
-    seconds: float
-    mebibytes: float
+from typing import Any
 
 
 @contextmanager
@@ -30,8 +25,11 @@ def logged(job: Any) -> Iterator[None]:
         print(f"cost: {time.process_time():.2f} CPU s, {mebibytes:.0f} MiB", file=log)
 
 
-def read_cost(path: str | Path) -> Cost | None:
-    """None if the log is gone, or its job did not end well."""
-    text = Path(path).read_text(encoding="utf-8") if Path(path).exists() else ""
-    found = re.search(r"cost: ([\d.]+) CPU s, (\d+) MiB$", text)
-    return Cost(*map(float, found.groups())) if found else None
+def total_cost(paths: Sequence[str]) -> dict[str, float] | None:
+    """Of these logs' jobs. None if a log is gone, or its job did not end well."""
+    texts = [log.read_text(encoding="utf-8") for log in map(Path, paths) if log.exists()]
+    costs = [m for text in texts if (m := re.search(r"cost: ([\d.]+) CPU s, (\d+) MiB$", text))]
+    if len(costs) < len(paths):
+        return None
+    seconds, mebibytes = sum(float(cost[1]) for cost in costs), max(int(cost[2]) for cost in costs)
+    return {"jobs": len(costs), "seconds": seconds, "mebibytes": mebibytes}

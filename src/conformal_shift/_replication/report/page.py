@@ -54,9 +54,7 @@ def _paper(outline: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _study(study: Mapping[str, Any], claims: pd.DataFrame) -> dict[str, Any]:
-    texts = [f"Source: {source}" for source in claims["source"]] + list(
-        filter(None, claims["note"])
-    )
+    texts = [*("Source: " + claims["source"]), *filter(None, claims["note"])]
     footnotes = {text: number for number, text in enumerate(dict.fromkeys(texts), start=1)}
     return {
         **study,

@@ -1,109 +1,54 @@
 """The poster's theorems as checks on simulations, and the goals of our own arms."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from conformal_shift._replication.common.claims import Claim, Finding, Paper, mean_of, median_of
 from conformal_shift._replication.theory.lemma import CASES, exact_mean
 
 POSTER = "Tibshirani et al. (2019)"
-guarantee = partial(Claim, basis="theorem", relation=">=", published=0.9)
-ours = partial(Claim, source="this project", basis="ours")
-better = partial(ours, study="theory/better", full_trials=500)
+LEMMA = f"the quantile lemma of {POSTER}, with the law of order statistics"
+theorem = partial(Claim, source=f"{POSTER}, covariate shift", basis="theorem")
+lemma = partial(theorem, study="theory/lemma", source=LEMMA, full_trials=5000)
+full = partial(theorem, study="theory/full", full_trials=500)
+tilt = partial(theorem, study="theory/tilt", full_trials=1000)
+clusters = partial(theorem, study="theory/clusters", full_trials=2000)
+better = partial(Claim, study="theory/better", source="this project", basis="ours", full_trials=500)
+coverage = partial(mean_of, "coverage")
+OUR_ARMS = {
+    "ours_normalised": "extra trees, normalised score",
+    "ours_large_leaves": "forest weights with large leaves",
+}
 
-LEMMA = [
-    Claim(
-        study="theory/lemma",
-        claim=f"{arm} scores, n = {n}, alpha = {alpha}: mean coverage follows the exact law",
-        source=f"the quantile lemma of {POSTER}, with the law of order statistics",
-        basis="theorem",
-        published=exact_mean(arm, alpha, n),
-        ours=mean_of("coverage", arm=arm, alpha=alpha, n=n),
-        full_trials=5000,
-    )
-    for arm, alpha, n in CASES
-]
-WEIGHTED = [
-    *(
-        guarantee(
-            study="theory/full",
-            claim=f"weighted {kind} conformal covers under shift",
-            source=f"{POSTER}, covariate shift",
-            ours=mean_of("coverage", arm=f"{kind}_weighted"),
-            full_trials=500,
-        )
-        for kind in ("full", "split")
-    ),
-    Claim(
-        study="theory/full",
-        claim="unweighted full conformal under-covers under shift",
-        source=f"{POSTER}, covariate shift",
-        basis="qualitative",
-        relation="<",
-        published=0.9,
-        ours=mean_of("coverage", arm="full_unweighted"),
-        full_trials=500,
-    ),
-    guarantee(
-        study="theory/clusters",
-        claim="the exact rule covers with fixed group sizes",
-        source=f"{POSTER}, Theorem 2",
-        published=0.8,
-        ours=mean_of("coverage", arm="exact"),
-        full_trials=2000,
-    ),
-    ours(
-        study="theory/clusters",
-        claim="the unweighted rule under-covers",
-        relation="<",
-        published=0.8,
-        ours=mean_of("coverage", arm="unweighted"),
-        full_trials=2000,
-    ),
-    *(
-        guarantee(
-            study="theory/tilt",
-            claim=f"true weights cover at {power} times the paper's tilt",
-            source=f"{POSTER}, covariate shift",
-            ours=mean_of("coverage", arm="true", power=power),
-            full_trials=1000,
-        )
-        for power in (0.5, 1, 1.5, 2)
-    ),
-]
-BETTER = [
-    better(
-        claim="extra trees, normalised score: median length under 11",
-        relation="<",
-        published=11,
-        ours=median_of("median_length", arm="ours_normalised"),
-    ),
-    *(
-        claim
-        for arm, name in {
-            "ours_normalised": "extra trees, normalised score",
-            "ours_large_leaves": "forest weights with large leaves",
-        }.items()
-        for claim in (
-            better(
-                claim=f"{name}: mean coverage at least 0.9",
-                relation=">=",
-                published=0.9,
-                ours=mean_of("coverage", arm=arm),
-            ),
-            better(
-                claim=f"{name}: under 1% of intervals infinite",
-                relation="<",
-                published=0.01,
-                ours=mean_of("infinite_share", arm=arm),
-            ),
-        )
-    ),
-]
+
+def _claims() -> Iterator[Claim]:
+    for arm, alpha, n in CASES:
+        words = f"{arm} scores, n = {n}, alpha = {alpha}: mean coverage follows the exact law"
+        yield lemma(words, coverage(arm=arm, alpha=alpha, n=n), "=", exact_mean(arm, alpha, n))
+    for kind in ("full", "split"):
+        words = f"weighted {kind} conformal covers under shift"
+        yield full(words, coverage(arm=f"{kind}_weighted"), ">=", 0.9)
+    words = "unweighted full conformal under-covers under shift"
+    yield full(words, coverage(arm="full_unweighted"), "<", 0.9, basis="qualitative")
+    words = "the exact rule covers with fixed group sizes"
+    yield clusters(words, coverage(arm="exact"), ">=", 0.8, source=f"{POSTER}, Theorem 2")
+    expected = partial(clusters, source="this project", basis="ours")
+    yield expected("the unweighted rule under-covers", coverage(arm="unweighted"), "<", 0.8)
+    for power in (0.5, 1, 1.5, 2):
+        words = f"true weights cover at {power} times the paper's tilt"
+        yield tilt(words, coverage(arm="true", power=power), ">=", 0.9)
+    length = median_of("median_length", arm="ours_normalised")
+    yield better("extra trees, normalised score: median length under 11", length, "<", 11)
+    for arm, name in OUR_ARMS.items():
+        yield better(f"{name}: mean coverage at least 0.9", coverage(arm=arm), ">=", 0.9)
+        infinite = mean_of("infinite_share", arm=arm)
+        yield better(f"{name}: under 1% of intervals infinite", infinite, "<", 0.01)
+
 
 PAPER = Paper(
     title="The theory behind weighted conformal prediction",
     citation="Tibshirani, Barber, Candès and Ramdas, NeurIPS 2019",
-    claims=[*LEMMA, *WEIGHTED, *BETTER],
+    claims=list(_claims()),
     departures=[
         "These simulations are ours. The poster states the theorems and runs none of them.",
         "The poster names covariate clusters without defining them. We simulate one reading: "
