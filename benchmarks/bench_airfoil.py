@@ -11,7 +11,7 @@ from timing import Row, seconds, snakemake
 
 from conformal_shift._replication.common import airfoil_data
 from conformal_shift._replication.common.sources import Origin
-from conformal_shift._replication.pipeline.log import Cost, read_cost
+from conformal_shift._replication.pipeline.log import total_cost
 from conformal_shift.experiment._forest import forest_odds
 from conformal_shift.experiment._table import tilted_airfoil
 from conformal_shift.experiment._trial import draw_split
@@ -38,32 +38,26 @@ def forest_times() -> tuple[float, float]:
     return median(theirs), median(ours)
 
 
-def job_costs() -> dict[str, Cost | None]:
+def job_costs() -> dict[str, dict[str, float] | None]:
     """The cost of each job of one real shard, start-up and files included."""
     with TemporaryDirectory() as folder:
         settings = f"airfoil={{trials: {SHARD}, shard_size: {SHARD}}}"
         snakemake(folder, "--cores", "1", "results/airfoil/trials.csv", "--config", settings)
         logs = Path(folder).glob("logs/airfoil/*/*.log")
-        return {log.parent.name: read_cost(log) for log in logs}
+        return {log.parent.name: total_cost([log]) for log in logs}
 
 
 def measure() -> list[Row]:
     theirs, ours = forest_times()
     costs = job_costs()
     per_trial = {
-        step: costs[step].seconds / SHARD for step in ("split", "logistic_ratios", "conformal")
+        step: costs[step]["seconds"] / SHARD for step in ("split", "logistic_ratios", "conformal")
     }
     return [
         Row("scikit-learn, a trial's two forests", f"{theirs:.2f} s"),
         Row("Our two forests", f"{1000 * ours:.1f} ms"),
-        Row("Forests, times faster", f"{theirs / ours:.0f}", "at least 35; aim 80"),
+        Row("Forests, times faster", f"{theirs / ours:.0f}"),
         *(Row(f"The {step} job, a trial", f"{1000 * s:.1f} ms") for step, s in per_trial.items()),
-        Row(
-            "Those three, as a share of the peer",
-            f"1/{theirs / sum(per_trial.values()):.0f}",
-            "under 1/120",
-        ),
-        Row(
-            "Largest job", f"{max(cost.mebibytes for cost in costs.values()):.0f} MiB", "under 1024"
-        ),
+        Row("Those three, as a share of the peer", f"1/{theirs / sum(per_trial.values()):.0f}"),
+        Row("Largest job", f"{max(cost['mebibytes'] for cost in costs.values()):.0f} MiB"),
     ]

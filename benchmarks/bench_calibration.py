@@ -51,5 +51,5 @@ def measure() -> list[Row]:
             f"time {time / seconds(small):.1f} times, memory {memory / peak_mebibytes(small):.1f}"
         )
         value = f"{1000 * time:.0f} ms and {memory:.0f} MiB at 10^6; over 10^5: {growth} times"
-        rows.append(Row(name, value, "about 12 and 10"))
+        rows.append(Row(name, value))
     return rows

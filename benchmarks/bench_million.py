@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 
 from timing import Row, snakemake
 
-from conformal_shift._replication.pipeline.log import read_cost
+from conformal_shift._replication.pipeline.log import total_cost
 
 SHARD, MILLION = 500, 10**6
 FIGURES = [f"airfoil_{name}" for name in ("coverage", "length", "no_shift", "infinite")]
@@ -24,7 +24,7 @@ def measure() -> list[Row]:
     with TemporaryDirectory() as name:
         folder, table = Path(name), "results/airfoil/trials.csv"
         snakemake(name, table, "--cores", "1", "--config", f"airfoil={{trials: {SHARD}}}")
-        shard = sum(read_cost(log).seconds for log in folder.glob("logs/airfoil/*/*.log"))
+        shard = total_cost(list(folder.glob("logs/airfoil/*/*.log")))["seconds"]
         disk = sum(file.stat().st_size for file in folder.glob("results/airfoil/*/*"))
         repeat_to_a_million(folder / table)
         outputs = [f"results/airfoil/{file}.csv" for file in ("summary", "claims")]
@@ -32,11 +32,11 @@ def measure() -> list[Row]:
         rules = ["summarise_airfoil", "check_airfoil_claims", *(f"draw_{f}" for f in FIGURES)]
         snakemake(name, *outputs, "--cores", "1", "--allowed-rules", *rules)
         logs = [*folder.glob("logs/figures/*"), *folder.glob("logs/airfoil/[sc]*.log")]
-        last, size = [read_cost(log) for log in logs], (folder / table).stat().st_size
+        last, size = total_cost(logs), (folder / table).stat().st_size
     return [
         Row(f"The trials, scaled from {SHARD}", f"{shard * MILLION / SHARD / 3600:.0f} CPU hours"),
         Row(f"Shards on disk, scaled from {SHARD}", f"{disk * MILLION / SHARD / 2**30:.0f} GiB"),
         Row("The trials table", f"{size / 2**20:.0f} MiB"),
-        Row("Its summary, claims and figures", f"{sum(cost.seconds for cost in last):.0f} CPU s"),
-        Row("The largest of those jobs", f"{max(c.mebibytes for c in last):.0f} MiB", "under 1024"),
+        Row("Its summary, claims and figures", f"{last['seconds']:.0f} CPU s"),
+        Row("The largest of those jobs", f"{last['mebibytes']:.0f} MiB"),
     ]

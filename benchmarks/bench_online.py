@@ -23,7 +23,6 @@ METHODS = {
     "DtACI": partial(DtACI, ALPHA, WINDOW, scores=FIRST),
     "MVP": partial(MVP, ALPHA, groups=1, buckets=40),
 }
-GOALS = {("ACI", "stepped"): 200, ("ACI", "whole array"): 2000, ("MVP", "whole array"): 1000}
 
 
 def peer_seconds(ask: bool) -> float:
@@ -91,13 +90,12 @@ def measure() -> list[Row]:
         Row("The same, never asked for its interval", f"{1e6 * unasked:.0f} µs"),
     ]
     for (name, path), ours in short.items():
-        goal = f"at least {GOALS[name, path]}" if (name, path) in GOALS else ""
         rows.append(Row(f"{name}, {path}, a round", f"{1e6 * ours:.2f} µs"))
-        rows.append(Row(f"{name}, {path}, times faster", f"{peer / ours:.0f}", goal))
+        rows.append(Row(f"{name}, {path}, times faster", f"{peer / ours:.0f}"))
     for name, path in [("ACI", "stepped"), *((name, "whole array") for name in METHODS)]:
         growth = seconds_a_round(path, name, LONG) / short[name, path]
-        rows.append(Row(f"{name}, {path}, a round of 10^6 over 10^5", f"{growth:.2f}", "about 1"))
+        rows.append(Row(f"{name}, {path}, a round of 10^6 over 10^5", f"{growth:.2f}"))
     for name in METHODS:
         peaks = " and ".join(f"{peak_kibibytes(name, rounds):.0f}" for rounds in (SHORT, LONG))
-        rows.append(Row(f"{name}, memory over 10^5 and 10^6 rounds", f"{peaks} KiB", "equal"))
+        rows.append(Row(f"{name}, memory over 10^5 and 10^6 rounds", f"{peaks} KiB"))
     return rows

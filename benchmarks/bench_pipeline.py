@@ -7,8 +7,7 @@ from tempfile import TemporaryDirectory
 
 from timing import ROOT, Row, seconds, snakemake
 
-GOALS = {"airfoil": "aim 2", "theory": "about 2", "label_shift": "about 2", "pac": "about 2"}
-GOALS |= {"online": "about 4", "all": ""}
+TARGETS = ["airfoil", "theory", "label_shift", "pac", "online", "all"]
 
 
 def minutes(folder: str, *arguments: str) -> float:
@@ -17,14 +16,14 @@ def minutes(folder: str, *arguments: str) -> float:
 
 def measure() -> list[Row]:
     with TemporaryDirectory() as folder:
-        times = {target: minutes(folder, target) for target in GOALS}
+        times = {target: minutes(folder, target) for target in TARGETS}
     with TemporaryDirectory() as folder:
         quick = minutes(folder, "--configfile", str(ROOT / "config/quick.yaml"))
     tests = [sys.executable, "-m", "pytest", "-n", "2", "--dist", "loadgroup"]
     testing = seconds(partial(subprocess.run, tests, cwd=ROOT, check=True, capture_output=True), 1)
     return [
-        *(Row(f"Target {t}", f"{times[t]:.1f} min", GOALS[t]) for t in GOALS if t != "all"),
-        Row("Those in turn, and the report", f"{sum(times.values()):.1f} min", "under 15; aim 8"),
-        Row("The quick config", f"{quick:.1f} min", "about 2"),
+        *(Row(f"Target {t}", f"{times[t]:.1f} min") for t in TARGETS if t != "all"),
+        Row("Those in turn, and the report", f"{sum(times.values()):.1f} min"),
+        Row("The quick config", f"{quick:.1f} min"),
         Row("The tests", f"{testing / 60:.1f} min"),
     ]

@@ -61,15 +61,15 @@ def airfoil_rows() -> Iterator[Row]:
     raw = airfoil_data.load(Origin())
     w = tilted_airfoil(raw).w
     shift, same = (over_splits(raw, w, sample, SPLITS) for sample in ("shift", "test"))
-    yield Row("Airfoil, shift: mean coverage", mean_and_error(shift["coverage"]), "at least 0.89")
+    yield Row("Airfoil, shift: mean coverage", mean_and_error(shift["coverage"]))
     yield Row("Airfoil, shift: unweighted coverage", mean_and_error(shift["plain coverage"]))
-    yield Row("Airfoil, shift: infinite intervals", f"{shift['infinite'].mean():.2%}", "under 2%")
-    yield Row("Airfoil, shift: median length", f"{shift['length'].median():.2f}", "under 14")
-    yield Row("Airfoil, no shift: mean coverage", mean_and_error(same["coverage"]), "0.9")
+    yield Row("Airfoil, shift: infinite intervals", f"{shift['infinite'].mean():.2%}")
+    yield Row("Airfoil, shift: median length", f"{shift['length'].median():.2f}")
+    yield Row("Airfoil, no shift: mean coverage", mean_and_error(same["coverage"]))
     yield Row("Airfoil, no shift: infinite intervals", f"{same['infinite'].mean():.2%}")
     ratios = same["length"] / same["plain length"]
     spread = f"{ratios.mean():.3f} ({ratios.min():.3f} to {ratios.max():.3f})"
-    yield Row("Airfoil, no shift: length over unweighted", spread, "within 10%")
+    yield Row("Airfoil, no shift: length over unweighted", spread)
 
 
 def write_large(path: Path, rows: int, shift: float, rng: np.random.Generator) -> None:
@@ -105,9 +105,9 @@ def cost_rows() -> Iterator[Row]:
     small, large = (f"{rows:,} rows in each table" for rows in SIZES)
     yield Row(f"{small}: time", f"{small_time:.0f} s")
     yield Row(f"{small}: memory", f"{small_peak:.2f} GiB")
-    yield Row(f"{large}: time", f"{time_taken:.0f} s", "at most about 180")
-    yield Row(f"{large}: memory", f"{peak:.2f} GiB", "at most 4")
-    yield Row("Time for ten times the rows", f"{time_taken / small_time:.1f} times", "10 or less")
+    yield Row(f"{large}: time", f"{time_taken:.0f} s")
+    yield Row(f"{large}: memory", f"{peak:.2f} GiB")
+    yield Row("Time for ten times the rows", f"{time_taken / small_time:.1f} times")
 
 
 def measure() -> list[Row]:

@@ -31,8 +31,8 @@ def measure() -> list[Row]:
     theirs, mine = seconds(partial(peer, *small)), seconds(partial(ours, *small), 20)
     return [
         Row("10^6 thresholds from 10^6 scores", f"{1000 * million:.0f} ms"),
-        Row("That, in sorts of the scores", f"{million / sort:.2f}", "under 3"),
-        Row("Memory at 10^5 and 10^6", "{:.1f} and {:.1f} MiB".format(*peaks), "linear"),
+        Row("That, in sorts of the scores", f"{million / sort:.2f}"),
+        Row("Memory at 10^5 and 10^6", "{:.1f} and {:.1f} MiB".format(*peaks)),
         Row("crepes-weighted, 10^4 by 10^4", f"{theirs:.2f} s"),
-        Row("Ours, times faster", f"{theirs / mine:.0f}", "at least 300"),
+        Row("Ours, times faster", f"{theirs / mine:.0f}"),
     ]

@@ -16,7 +16,6 @@ class Row(NamedTuple):
 
     measure: str
     value: str
-    goal: str = ""
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:

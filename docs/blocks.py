@@ -1,5 +1,6 @@
 """The generated parts of the manual, from the results, the benchmarks' tables and the code."""
 
+import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
@@ -117,6 +118,19 @@ def benchmark(name: str) -> str:
     table = _measured(name)
     table = table.loc[:, table.ne("").any()]
     return _table([column.capitalize() for column in table], table.to_numpy())
+
+
+def other_benchmarks() -> str:
+    """Each table that no page places itself, under its script's docstring, which is its method."""
+    pages = "".join(page.read_text("utf-8") for page in ROOT.glob("docs/*.md"))
+    sections = []
+    for name in sorted(table.stem for table in ROOT.glob("benchmarks/results/*.csv")):
+        if f"<!-- benchmark {name} -->" not in pages:
+            method = ast.get_docstring(
+                ast.parse((ROOT / f"benchmarks/bench_{name}.py").read_bytes())
+            )
+            sections += [f"## {name.replace('_', ' ').capitalize()}", method, benchmark(name)]
+    return "\n\n".join(sections)
 
 
 def times() -> str:

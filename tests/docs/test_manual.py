@@ -2,6 +2,8 @@
 
 import os
 import re
+import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -23,6 +25,7 @@ PAGES = [p for p in sorted(ROOT.glob("docs/*.md")) if p != ADDING and blocks(p, 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_examples_run(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     names = {}
@@ -48,6 +51,13 @@ def test_a_paper_is_added_as_the_manual_says(tmp_path):
     project.run("ranks")
     assert pd.read_csv(tmp_path / "results/claims.csv")["verdict"].tolist() == ["replicated"]
     assert (tmp_path / "figures/ranks.pdf").exists()
+
+
+def test_the_example_files_are_those_that_their_script_makes(tmp_path):
+    runpy.run_path(shutil.copy(ROOT / "examples/make.py", tmp_path))
+    made = {file.name: file.read_bytes() for file in tmp_path.glob("*.csv")}
+    assert len(made) == 4
+    assert made == {name: (ROOT / "examples" / name).read_bytes() for name in made}
 
 
 def test_the_conda_environment_pins_what_make_installs():

@@ -25,7 +25,7 @@ def logged(job: Any) -> Iterator[None]:
         print(f"cost: {time.process_time():.2f} CPU s, {mebibytes:.0f} MiB", file=log)
 
 
-def total_cost(paths: Sequence[str]) -> dict[str, float] | None:
+def total_cost(paths: Sequence[str | Path]) -> dict[str, float] | None:
     """Of these logs' jobs. None if a log is gone, or its job did not end well."""
     texts = [log.read_text(encoding="utf-8") for log in map(Path, paths) if log.exists()]
     costs = [m for text in texts if (m := re.search(r"cost: ([\d.]+) CPU s, (\d+) MiB$", text))]
