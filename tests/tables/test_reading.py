@@ -10,7 +10,7 @@ from hypothesis import given, settings, strategies as st
 from numpy.testing import assert_array_equal
 
 from conformal_shift._tables import limits
-from conformal_shift._tables.dates import days
+from conformal_shift._tables.dates import day_first, days
 from conformal_shift._tables.labels import categories
 from conformal_shift._tables.numbers import numbers
 from conformal_shift._tables.reading import read_table
@@ -113,6 +113,13 @@ def test_spacing_and_a_trailing_zero_make_no_new_category(tmp_path):
 def test_an_ambiguous_date_is_not_guessed(tmp_path):
     with pytest.raises(ValueError, match=r"row 2: .* could have the day or the month first"):
         days(read(tmp_path, "a,b\n01/02/2024,1\n"), "a")
+
+
+def test_a_known_order_serves_only_where_the_dates_show_none(tmp_path):
+    table = read(tmp_path, "a,b,c\n01/02/1970,13/01/1970,01/13/1970\n")
+    assert [day_first(table, name) for name in "abc"] == [None, True, False]
+    assert [days(table, name, day_first=True)[0] for name in "abc"] == [31, 12, 12]
+    assert [days(table, name, day_first=False)[0] for name in "abc"] == [1, 12, 12]
 
 
 @pytest.mark.parametrize("name", ["t.xlsx", "t.parquet"])

@@ -21,12 +21,15 @@ def holds_dates(some: Cells) -> bool:
     return bool(matches(some, DATE).mean() > 0.5)
 
 
-def days(table: Table, name: str, advice: str = "") -> Floats:
-    """The column's values, NaN where missing. A time without a zone counts as UTC."""
+def days(table: Table, name: str, advice: str = "", day_first: bool | None = None) -> Floats:
+    """The column's values, NaN where missing. A time without a zone counts as UTC.
+
+    `day_first` serves where the cells do not show the order.
+    """
     cells = pc.utf8_trim_whitespace(table.columns[name])
     missing = is_missing(cells)
     table.refuse(name, ~missing & ~matches(cells, DATE), f"is not a date{advice}")
-    values = _parse(cells, day_first=_day_comes_first(table, name, cells))
+    values = _parse(cells, day_first=_order(table, name, day_first))
     table.refuse(name, ~missing & np.isnan(values), f"is not a date{advice}")
     return values
 
@@ -36,17 +39,25 @@ def as_text(day: float) -> str:
     return f"{moment:%Y-%m-%d %H:%M:%S}".removesuffix(" 00:00:00")
 
 
-def _day_comes_first(table: Table, name: str, cells: Cells) -> bool:
+def day_first(table: Table, name: str) -> bool | None:
     """A number above 12 shows the order. Without one, 01/02/2024 is ambiguous."""
-    parts = pc.extract_regex(cells, r"^(?P<first>\d\d?)[-/.](?P<second>\d\d?)[-/.]")
-    first, second = (pc.struct_field(parts, i).cast("int8").fill_null(0).to_numpy() for i in (0, 1))
+    first, second = _leading(table, name)
+    return True if (first > 12).any() else False if (second > 12).any() else None
+
+
+def _leading(table: Table, name: str) -> list[Floats]:
+    parts = pc.extract_regex(table.columns[name], r"^\s*(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.]")
+    return [pc.struct_field(parts, i).cast("int8").fill_null(0).to_numpy() for i in (0, 1)]
+
+
+def _order(table: Table, name: str, known: bool | None) -> bool:
+    (first, second), shown = _leading(table, name), day_first(table, name)
     advice = "write the dates as year-month-day"
-    if (first > 12).any():
+    if shown:
         table.refuse(name, second > 12, f"has the month first, unlike other rows: {advice}")
-        return True
-    if not (second > 12).any():
+    if shown is None and known is None:
         table.refuse(name, first != second, f"could have the day or the month first: {advice}")
-    return False
+    return bool(known if shown is None else shown)
 
 
 def _parse(cells: Cells, day_first: bool) -> Floats:
