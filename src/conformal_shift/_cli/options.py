@@ -21,6 +21,14 @@ class Level(click.FloatRange):
         return level
 
 
+class Levels(click.ParamType):
+    name = "levels"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> list[float]:
+        parts = value.split(",") if isinstance(value, str) else value
+        return list(dict.fromkeys(Level().convert(part, param, ctx) for part in parts))
+
+
 out = click.option(
     "--out",
     required=True,
@@ -28,6 +36,11 @@ out = click.option(
     help="The folder to write to.",
 )
 alpha = click.option("--alpha", default=0.1, type=Level(), help="The miss rate.")
+levels = click.option(
+    "--alpha", default="0.1", type=Levels(), help="The miss rate, or several: 0.2,0.1,0.05."
+)
+at_least = click.option("--at-least", type=float, help="No end is below this; -inf for no limit.")
+at_most = click.option("--at-most", type=float, help="No end is above this.")
 seed = click.option(
     "--seed", default=0, type=click.IntRange(0, 2**32 - 1), help="Fixes every random draw."
 )

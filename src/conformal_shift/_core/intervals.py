@@ -35,6 +35,20 @@ def _highest(centre: Floats, q: Any) -> Floats:
     return np.where(exact | np.isinf(end), end, last)
 
 
+def within(intervals: Floats, limits: tuple[float, float]) -> Floats:
+    """An interval that lies wholly past a limit shrinks to that limit."""
+    if not limits[0] < limits[1]:
+        raise ValueError(
+            f"the lower limit must be below the upper, not {limits[0]} and {limits[1]}"
+        )
+    return np.clip(intervals, *limits)
+
+
+def level_suffix(alpha: float) -> str:
+    """For the columns of one among several levels: 0.1 gives _90, and 0.025 gives _97.5."""
+    return f"_{100 * (1 - alpha):.10g}"
+
+
 def covers(intervals: Floats, y: Floats) -> NDArray[np.bool_]:
     return (intervals[:, 0] <= y) & (y <= intervals[:, 1])
 
