@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from conformal_shift.online._aci import ACI
+from conformal_shift.online._agaci import AgACI
 from conformal_shift.online._dtaci import DtACI
 from conformal_shift.online._mvp import MVP
 from conformal_shift.online._rescaling import rescale, unscale
@@ -24,6 +25,7 @@ __all__ = [
     "MVP",
     "AdaptiveConformalClassifier",
     "AdaptiveConformalRegressor",
+    "AgACI",
     "DtACI",
     "load",
     "rescale",
