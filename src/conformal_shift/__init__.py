@@ -22,7 +22,12 @@ if TYPE_CHECKING:
     from conformal_shift._core.threshold import conformal_threshold
     from conformal_shift._estimators.classifier import WeightedConformalClassifier
     from conformal_shift._estimators.full import FullConformalRegressor
+    from conformal_shift._estimators.jackknife import JackknifePlusRegressor
     from conformal_shift._estimators.label_shift import LabelShiftConformalClassifier
+    from conformal_shift._estimators.nonexchangeable import (
+        FullNonExchangeableRegressor,
+        NonExchangeableRegressor,
+    )
     from conformal_shift._estimators.pac import PACClassifier, PACRegressor
     from conformal_shift._estimators.regressor import WeightedConformalRegressor
     from conformal_shift._estimators.scores import (
@@ -47,6 +52,9 @@ _HOMES = {
     "exchangeable_threshold": "_core.exchangeable",
     "FullConformalRegressor": "_estimators.full",
     "LabelShiftConformalClassifier": "_estimators.label_shift",
+    "JackknifePlusRegressor": "_estimators.jackknife",
+    "FullNonExchangeableRegressor": "_estimators.nonexchangeable",
+    "NonExchangeableRegressor": "_estimators.nonexchangeable",
     "PACClassifier": "_estimators.pac",
     "PACRegressor": "_estimators.pac",
     "pac_threshold": "_core.pac_threshold",
@@ -67,7 +75,10 @@ __all__ = [
     "Diagnostics",
     "ForestRatio",
     "FullConformalRegressor",
+    "FullNonExchangeableRegressor",
+    "JackknifePlusRegressor",
     "LabelShiftConformalClassifier",
+    "NonExchangeableRegressor",
     "NormalizedResidual",
     "PACClassifier",
     "PACRegressor",

@@ -1,6 +1,7 @@
 """Full conformal regression: every labelled row both fits and calibrates."""
 
 import warnings
+from collections.abc import Callable
 from typing import Any, Self
 
 import numpy as np
@@ -21,7 +22,40 @@ from conformal_shift._estimators.weighted import Weighted
 GRID_POINTS = 200
 
 
-class FullConformalRegressor(Weighted, RegressorMixin, Conformal):
+class FullConformal(Weighted, RegressorMixin, Conformal):
+    """From sets to intervals and diagnoses."""
+
+    estimator_: Any
+    X_: Any
+    predict_set: Callable[..., list[Floats]]
+
+    def predict(self, X: Any) -> Any:
+        """The predictions of the estimator fitted on the labelled rows."""
+        self._check_conformalized()
+        return self.estimator_.predict(X)
+
+    def predict_interval(self, X: Any, alpha: Any = None) -> Floats:
+        """The smallest interval around each set, shaped as in `WeightedConformalRegressor`."""
+
+        def hulls(level: float) -> Floats:
+            sets = self.predict_set(X, level)
+            return np.array([(s.min(), s.max()) if len(s) else (np.nan, np.nan) for s in sets])
+
+        return for_each_level(self._levels(alpha), hulls)
+
+    @property
+    def source_(self) -> Any:
+        return self.X_
+
+    def _covers(self, X: Any, y: Any, alpha: float) -> Any:
+        pairs = zip(self.predict_set(X, alpha), y, strict=True)
+        return [((ends[:, 0] <= value) & (value <= ends[:, 1])).any() for ends, value in pairs]
+
+    def _check_conformalized(self) -> None:
+        check_is_fitted(self, "estimator_")
+
+
+class FullConformalRegressor(FullConformal):
     """Full conformal sets from absolute residuals, with or without covariate shift.
 
     For `LinearRegression` and `Ridge` the sets are exact. Any other model is refitted at each
@@ -66,24 +100,12 @@ class FullConformalRegressor(Weighted, RegressorMixin, Conformal):
         """Keep and weight the labelled rows. An estimated ratio needs the rows `X_target`."""
         y = as_vector(y, "y", count(X), finite=True)
         model, grid = seeded(self.estimator, self.random_state).fit(X, y), self._candidates(y)
-        exact = (
-            self.grid is None and type(model) in (LinearRegression, Ridge) and not model.positive
-        )
-        linear = None
-        if exact:
-            penalty = float(np.squeeze(getattr(model, "alpha", 0)))
-            linear = LinearFit(
-                check_array(as_frame(X), dtype=float), y, penalty, model.fit_intercept
-            )
+        terms = linear_terms(model) if self.grid is None else None
+        linear = LinearFit(as_matrix(X), y, *terms) if terms else None
         self.__dict__.update(self._weighted(X, X_target))
         self._note_columns(X)
         self.estimator_, self.linear_, self.grid_, self.X_, self.y_ = model, linear, grid, X, y
         return self
-
-    def predict(self, X: Any) -> Any:
-        """The predictions of the estimator fitted on the labelled rows."""
-        self._check_conformalized()
-        return self.estimator_.predict(X)
 
     def predict_set(self, X: Any, alpha: float | None = None) -> list[Floats]:
         """For each row, its disjoint closed intervals in order, as an array of shape (k, 2)."""
@@ -91,32 +113,12 @@ class FullConformalRegressor(Weighted, RegressorMixin, Conformal):
         X = with_columns(X, columns_of(self.X_))
         predicted = predictions(self.estimator_, X)  # which also checks X
         if self.linear_ is not None:
-            rows = zip(check_array(as_frame(X), dtype=float), test_weights, strict=True)
+            rows = zip(as_matrix(X), test_weights, strict=True)
             return [self.linear_.conformal_set(x, self.weights_, w, level) for x, w in rows]
         return [
             self._set_on_grid(_safe_indexing(X, [i]), predicted[i], test_weights[i], level)
             for i in range(count(X))
         ]
-
-    def predict_interval(self, X: Any, alpha: Any = None) -> Floats:
-        """The smallest interval around each set, shaped as in `WeightedConformalRegressor`."""
-
-        def hulls(level: float) -> Floats:
-            sets = self.predict_set(X, level)
-            return np.array([(s.min(), s.max()) if len(s) else (np.nan, np.nan) for s in sets])
-
-        return for_each_level(self._levels(alpha), hulls)
-
-    @property
-    def source_(self) -> Any:
-        return self.X_
-
-    def _covers(self, X: Any, y: Any, alpha: float) -> Any:
-        pairs = zip(self.predict_set(X, alpha), y, strict=True)
-        return [((ends[:, 0] <= value) & (value <= ends[:, 1])).any() for ends, value in pairs]
-
-    def _check_conformalized(self) -> None:
-        check_is_fitted(self, "estimator_")
 
     def _candidates(self, y: Floats) -> Floats:
         if np.ndim(self.grid) == 0:
@@ -141,6 +143,17 @@ class FullConformalRegressor(Weighted, RegressorMixin, Conformal):
         # The prediction joins the grid, so that a narrow or far-off set is not stepped over.
         X, grid = stack(self.X_, x), np.union1d(self.grid_, predicted)
         return _runs(grid, np.array([accepts(candidate) for candidate in grid]))
+
+
+def linear_terms(model: Any) -> tuple[float, bool] | None:
+    """The penalty, and whether there is an intercept, if the model is least squares or ridge."""
+    if type(model) not in (LinearRegression, Ridge) or model.positive:
+        return None
+    return float(np.squeeze(getattr(model, "alpha", 0))), model.fit_intercept
+
+
+def as_matrix(X: Any) -> Floats:
+    return check_array(X if isinstance(X, np.ndarray) else as_frame(X), dtype=float)
 
 
 def _runs(grid: Floats, accepted: np.ndarray) -> Floats:
