@@ -36,5 +36,10 @@ onstart:
     workflow.folder_lock = lock_folder()
 
 
+onerror:
+    refresh_claims()
+
+
 onsuccess:
+    refresh_claims()
     say_where_results_are()

@@ -117,7 +117,8 @@ def _measured(name: str) -> pd.DataFrame:
 def benchmark(name: str) -> str:
     table = _measured(name)
     table = table.loc[:, table.ne("").any()]
-    return _table([column.capitalize() for column in table], table.to_numpy())
+    header = [column[:1].upper() + column[1:].replace("_", " ") for column in table]
+    return _table(header, table.to_numpy())
 
 
 def other_benchmarks() -> str:

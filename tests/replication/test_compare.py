@@ -51,6 +51,25 @@ def test_the_committed_run_is_the_default_reference(tmp_path):
     assert "1 with the verdict reversed" in result.output
 
 
+@pytest.mark.parametrize("table", ["claims.csv", "a/b/summary.csv"])
+@pytest.mark.parametrize("lines", [0, 1])
+def test_an_emptied_table_is_no_agreement(tmp_path, table, lines):
+    arguments = [run(tmp_path / "new"), "--against", run(tmp_path / "old")]
+    file = tmp_path / "new/results" / table
+    file.write_text("".join(file.read_text().splitlines(keepends=True)[:lines]))
+    result = CliRunner().invoke(main, ["compare", *arguments])
+    assert (result.exit_code, f"{table} in the folder has no rows" in result.output) == (1, True)
+
+
+def test_in_a_copy_of_the_project_only_what_ran_counts(tmp_path):
+    arguments = ["compare", write(tmp_path, committed_results() | {"Snakefile": ""})]
+    assert "has no results/claims.csv of its own" in CliRunner().invoke(main, arguments).output
+    write(tmp_path, {"results/airfoil/claims.csv": "", "results/airfoil/trials.csv": ""})
+    output = CliRunner().invoke(main, arguments).output
+    assert "airfoil/summary.csv: 48 identical\n" in output
+    assert "lemma/summary.csv: 96 in one run only" in output
+
+
 def test_a_folder_without_results_is_a_clear_error(tmp_path):
     result = CliRunner().invoke(main, ["compare", str(tmp_path)])
     assert result.exit_code == 1

@@ -18,6 +18,7 @@ CONTENT = b"1\t2\r\n"
 def served(tmp_path, monkeypatch):
     """The address of tmp_path on loopback."""
     monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    monkeypatch.setattr("time.sleep", lambda seconds: None)  # between retries
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, args=[0.01]).start()
@@ -43,6 +44,16 @@ def test_package_download_and_mirror_give_one_table(tmp_path, served, monkeypatc
 
 def test_a_plain_file_downloads(tmp_path, served):
     publish(tmp_path, CONTENT)
+    source = Source("table.dat", f"{served}/table.dat", sha256(CONTENT).hexdigest())
+    assert Origin(download=True).fetch(source) == CONTENT
+
+
+def test_a_dropped_connection_is_tried_again(tmp_path, served, monkeypatch):
+    publish(tmp_path, CONTENT)
+    sent = iter([b"", CONTENT[:2], CONTENT])
+    monkeypatch.setattr(
+        SimpleHTTPRequestHandler, "copyfile", lambda _, file, reply: reply.write(next(sent))
+    )
     source = Source("table.dat", f"{served}/table.dat", sha256(CONTENT).hexdigest())
     assert Origin(download=True).fetch(source) == CONTENT
 

@@ -219,6 +219,7 @@ rule check_airfoil_claims:
     params:
         settings={"airfoil": AIRFOIL.arguments()},
         not_run={},
+        seed=CONFIG.seed,
         code=code("airfoil/claims.py"),
     message:
         "airfoil: check the claims"

@@ -10,14 +10,17 @@ from filelock import FileLock, Timeout
 from conformal_shift._replication.common.sources import UCI_FILE
 from conformal_shift._replication.pipeline.code import PACKAGE, checksum, imported_by
 from conformal_shift._replication.pipeline.config import Config
+from conformal_shift._replication.pipeline.gathering import gather_claims
 from conformal_shift._replication.pipeline.plan import Data, Figure, Study, Target
-from conformal_shift._replication.pipeline.project import STARTED_IN
+from conformal_shift._replication.pipeline.profiles import refuse_missing_profile
+from conformal_shift._replication.pipeline.project import CLAIMS, STARTED_IN
 
 ENVIRONMENT = f"{workflow.basedir}/envs/conda.yaml"
 os.environ["CONFORMAL_SHIFT_PACKAGE"] = str(PACKAGE)  # for that environment's post-deploy script
 AIRFOIL_DATA = Data("airfoil", "airfoil/get_data.py", [UCI_FILE])
 CONFIG = Config(config, os.environ.get(STARTED_IN, os.getcwd()))
 TARGETS = []
+refuse_missing_profile(sys.argv[1:], workflow.workdir_init, workflow.basedir)
 
 
 envvars:
@@ -63,10 +66,14 @@ def requested_claims(_wildcards):
     return named or [target.claims for target in TARGETS if target.has_claims]
 
 
-def earlier_claims(wildcards):
-    """Checksums of other papers' claims from earlier runs. As inputs, those would run again."""
-    others = {target.claims for target in TARGETS} - set(requested_claims(wildcards))
-    return {path: checksum(Path(path)) for path in sorted(others) if Path(path).exists()}
+def claims_and_notes():
+    return {target.claims: target.notes for target in TARGETS if target.has_claims}
+
+
+def refresh_claims():
+    """After any run: one that names a file, or that fails, may change claims or their trials."""
+    for claims in gather_claims(claims_and_notes()):
+        print(f"{claims} is left out of {CLAIMS}, since its trials have changed.")
 
 
 def job_logs(targets):
@@ -95,7 +102,7 @@ def lock_folder():
 
 
 def say_where_results_are():
-    places = {"Figures": "figures", "Claims": "results/claims.csv"}
+    places = {"Figures": "figures", "Claims": CLAIMS}
     if not named_targets():  # after a run of one target, a report would be an earlier run's
         places["Report"] = "results/report.html"
     for label, path in places.items():

@@ -47,6 +47,7 @@ if EXPERIMENT:
             ENVIRONMENT
         params:
             reading=EXPERIMENT.reading(),
+            contents=checksum(*map(Path, OWN_TABLE)),  # a file that is moved in keeps its old date
             code=code("experiment/read_table.py"),
         message:
             "experiment: read the table"

@@ -115,6 +115,7 @@ for target in GENERATED:
             params:
                 settings={study.name: study.settings.arguments() for study in target.running},
                 not_run=target.not_run,
+                seed=CONFIG.seed,
                 script=f"{target.name}/claims.py",
                 code=code(f"{target.name}/claims.py"),
             message:
@@ -175,8 +176,7 @@ rule gather_claims:
     conda:
         ENVIRONMENT
     params:
-        earlier=earlier_claims,
-        order=[target.claims for target in TARGETS],
+        papers=claims_and_notes(),
         code=code("gather_claims.py"),
     message:
         "gather the claims"

@@ -1,5 +1,5 @@
+from conformal_shift._replication.pipeline.gathering import gather_shards
 from conformal_shift._replication.pipeline.log import logged
-from conformal_shift._tables.files import concatenate_tables
 
 with logged(snakemake):
-    concatenate_tables(snakemake.input.shards, snakemake.output[0])
+    gather_shards(snakemake.input.shards, snakemake.output[0])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from conformal_shift._replication.pipeline.profiles import pinned_profile
 from conformal_shift._replication.pipeline.project import ROOT, STARTED_IN
 
 
@@ -25,7 +26,7 @@ def replicate(out: Path, quick: bool, arguments: tuple[str, ...]) -> None:
     """
     passed = _with_config_first(arguments, ROOT / "config/quick.yaml") if quick else arguments
     place = ("--snakefile", str(ROOT / "Snakefile"), "--directory", str(out))
-    command = [sys.executable, "-m", "snakemake", *passed, *place]
+    command = [sys.executable, "-m", "snakemake", *passed, *place, *pinned_profile(passed, ROOT)]
     # Snakemake takes this process's place, so that signals and the exit status are its own.
     os.execve(sys.executable, command, os.environ | {STARTED_IN: os.getcwd()})
 

@@ -1,10 +1,9 @@
 """Files that appear whole or not at all."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from shutil import copyfileobj
 from uuid import uuid4
 
 
@@ -18,17 +17,3 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         temporary.replace(final)
     finally:
         temporary.unlink(missing_ok=True)
-
-
-def concatenate_tables(paths: Sequence[str], destination: str) -> None:
-    """CSV files of the same columns, one after another, under one header."""
-    with replacing(destination) as temporary, temporary.open("wb") as joined:
-        first = b""
-        for path in paths:
-            with open(path, "rb") as part:
-                header = part.readline()
-                if not first:
-                    joined.write(first := header)
-                elif header != first:
-                    raise ValueError(f"{path} has other columns than {paths[0]}")
-                copyfileobj(part, joined)

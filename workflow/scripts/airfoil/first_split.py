@@ -1,6 +1,7 @@
+import pandas as pd
+
 from conformal_shift._replication.pipeline import tables
 from conformal_shift._replication.pipeline.log import logged
-from conformal_shift._replication.pipeline.shards import write_rows
 from conformal_shift.experiment._streams import Streams
 from conformal_shift.experiment._table import tilted
 from conformal_shift.experiment._trial import draw_split
@@ -10,9 +11,9 @@ with logged(snakemake):
     streams, table = Streams(params.seed, params.study, 1), tilted(data, params.tilt)
     split = draw_split(table.w, streams("split"))
     rows = (
-        {"sample": sample, "feature": feature, "value": value, "response": response}
+        {"trial": 1, "sample": sample, "feature": feature, "value": value, "response": response}
         for feature in params.tilt
         for sample, drawn in {"test": split.test, "shift": split.shift}.items()
         for value, response in zip(data[feature].iloc[drawn], table.y[drawn], strict=True)
     )
-    write_rows([(streams, rows)], snakemake.output[0])
+    tables.write(pd.DataFrame(rows), snakemake.output[0])

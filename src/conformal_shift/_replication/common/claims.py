@@ -17,7 +17,8 @@ Estimator = Callable[[pd.DataFrame], Estimate]
 Basis = Literal[
     "printed",  # a number that the authors printed
     "figure",  # a number read from their figure
-    "authors' code",  # a number that their code or saved results give
+    "authors' code",  # a number that they saved with their code
+    "rerun",  # a number that their code gave when we ran it
     "theorem",  # a bound or a law that is proved
     "qualitative",  # a statement in words, which we turned into a comparison
     "ours",  # our own expectation, not the paper's
@@ -26,6 +27,15 @@ Basis = Literal[
 
 class NotRun(Exception):
     """The trials hold nothing on this claim."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that the paper does not say. Each {field} of the text is estimated from trials."""
+
+    study: str
+    text: str
+    numbers: Mapping[str, Estimator]
 
 
 @dataclass(frozen=True)
@@ -45,15 +55,8 @@ class Claim:
     published_trials: int | None = None  # if that is unknown: ours, scaled to this many trials
     resolution: float = 0.0  # what rounding, or reading a figure, leaves open
     note: str = ""
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Something that the paper does not say. Each {field} of the text is estimated from trials."""
-
-    study: str
-    text: str
-    numbers: Mapping[str, Estimator]
+    second_hand: bool = False  # quoted by others, or resting on a plot that we never saw
+    reason: str | Finding = "We know of no cause."  # the likely one, shown if the claim differs
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +64,8 @@ class Paper:
     title: str
     citation: str
     claims: Sequence[Claim]
+    links: Mapping[str, str] = field(default_factory=dict)  # by each paper's own title
+    terms: Mapping[str, str] = field(default_factory=dict)  # what arms' names and acronyms mean
     departures: Sequence[str] = ()
     findings: Sequence[Finding] = ()
     # For each study, the settings that its claims and findings are about.
@@ -136,8 +141,10 @@ class Evidence:
 
 def check_claims(paper: Paper, evidence: Evidence) -> pd.DataFrame:
     columns = ["study", "claim", "source", "published", "ours", "standard_error", "tolerance"]
-    columns += ["verdict", "relation", "basis", "trials", "note"]
-    rows = [vars(claim) | _outcome(claim, paper, evidence) for claim in paper.claims]
+    columns += ["verdict", "relation", "basis", "trials", "note", "second_hand", "reason"]
+    rows = [
+        vars(claim) | {"reason": ""} | _outcome(claim, paper, evidence) for claim in paper.claims
+    ]
     return pd.DataFrame(rows, columns=columns)
 
 
@@ -150,24 +157,32 @@ def _outcome(claim: Claim, paper: Paper, evidence: Evidence) -> dict[str, Any]:
         "ours": ours.value,
         "standard_error": ours.standard_error,
         "tolerance": tolerance(claim, ours),
-        "verdict": verdict(claim, ours),
+        "verdict": (found := verdict(claim, ours)),
         "trials": ours.trials,
+        "reason": _told(claim.reason, paper, evidence) if found == "differs" else "",
     }
+
+
+def _told(finding: str | Finding, paper: Paper, evidence: Evidence) -> str:
+    """The text with its numbers; empty if this run cannot give them."""
+    if isinstance(finding, str):
+        return finding
+    try:
+        trials = evidence.about(paper, finding.study)
+        numbers = {name: estimate(trials).value for name, estimate in finding.numbers.items()}
+    except NotRun:
+        return ""
+    return finding.text.format(**numbers)
 
 
 def describe(paper: Paper, evidence: Evidence) -> dict[str, Any]:
     """The paper's prose for the report, with the findings of the studies that ran."""
-    findings = []
-    for finding in paper.findings:
-        try:
-            trials = evidence.about(paper, finding.study)
-            numbers = {name: estimate(trials).value for name, estimate in finding.numbers.items()}
-        except NotRun:
-            continue
-        findings.append(finding.text.format(**numbers))
     return {
         "title": paper.title,
         "citation": paper.citation,
+        "links": dict(paper.links),
+        "terms": dict(paper.terms),
+        "arms": {s: list(t["arm"].unique()) for s, t in evidence.trials.items() if "arm" in t},
         "departures": list(paper.departures),
-        "findings": findings,
+        "findings": [text for f in paper.findings if (text := _told(f, paper, evidence))],
     }

@@ -6,6 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
 
+RETRIES = 3  # after a dropped connection; pooch waits a second longer each time
+
 
 @dataclass(frozen=True)
 class Source:
@@ -63,7 +65,8 @@ def _download(source: Source) -> bytes:
 
     pooch.get_logger().setLevel("WARNING")
     with TemporaryDirectory() as folder:
-        path = pooch.retrieve(source.url, known_hash=None, path=folder)
+        files = {"registry": {source.file: None}, "urls": {source.file: source.url}}
+        path = pooch.create(folder, "", retry_if_failed=RETRIES, **files).fetch(source.file)
         if not source.url.endswith(".zip"):
             return Path(path).read_bytes()
         with ZipFile(path) as archive:

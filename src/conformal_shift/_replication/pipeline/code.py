@@ -5,14 +5,19 @@ It is of contents alone, so moving or reinstalling the package reruns nothing.
 
 import ast
 from functools import cache
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[2]
 
 
 def checksum(*files: Path) -> str:
-    return sha256(b"\0".join(sorted(file.read_bytes() for file in files))).hexdigest()[:16]
+    return sha256(b"".join(sorted(map(_digest, files)))).hexdigest()[:16]
+
+
+def _digest(file: Path) -> bytes:
+    with file.open("rb") as contents:
+        return file_digest(contents, "sha256").digest()
 
 
 def imported_by(script: Path) -> set[Path]:

@@ -10,8 +10,8 @@ from io import StringIO
 from math import hypot, isclose
 
 from conformal_shift._replication.common.claims import FEWEST_TO_DIFFER, STANDARD_ERRORS
+from conformal_shift._replication.pipeline.project import CLAIMS
 
-CLAIMS = "results/claims.csv"
 SAME, WITHIN, SHORT = "identical", "within Monte Carlo error", "differ, from too few trials to tell"
 BEYOND, REVERSED, ALONE = "beyond Monte Carlo error", "with the verdict reversed", "in one run only"
 LAST_DIGIT = 1e-5  # the tables hold six significant digits
@@ -33,18 +33,23 @@ def compare_runs(fresh: Mapping[str, str], earlier: Mapping[str, str]) -> tuple[
     """From each run's tables as text, by path: (what to tell the user, whether the runs agree)."""
     for run, name in ((fresh, "the folder"), (earlier, "the run to compare against")):
         if CLAIMS not in run:
-            raise ValueError(f"{name} has no {CLAIMS}: run `conformal-shift replicate` first")
-    lines, agree = [], True
+            raise ValueError(f"{name} has no {CLAIMS} of its own: run `conformal-shift replicate`")
+        if emptied := [path for path, text in run.items() if len(text.strip().splitlines()) < 2]:
+            raise ValueError(f"{emptied[0]} in {name} has no rows")
+    lines, agree, compared = [], True, 0
     for path in sorted({*fresh, *earlier}, key=lambda path: (path != CLAIMS, path)):
         new, old = (_values(path, run.get(path, "")) for run in (fresh, earlier))
         kinds = {name: _kind(new.get(name), old.get(name)) for name in old | new}
         counts = ", ".join(f"{count} {kind}" for kind, count in Counter(kinds.values()).items())
         lines.append(f"{path}: {counts}")
+        compared += sum(kind != ALONE for kind in kinds.values())
         for name, kind in kinds.items():
             if kind in (BEYOND, REVERSED):
                 lines.append(f"  {name}: was {old[name]}, is {new[name]}")
                 agree = False
-    ending = "No verdict is reversed, and no value moved beyond Monte Carlo error."
+    if not compared:
+        raise ValueError("the two runs have no value in common, so nothing was compared")
+    ending = f"Of {compared} shared values, none is reversed or moved beyond Monte Carlo error."
     return [*lines, ending if agree else "The runs differ: see the indented lines."], agree
 
 

@@ -8,7 +8,8 @@ ROOT = _CARRIED if _CARRIED.is_dir() else Path(__file__).parents[4]
 IS_CHECKOUT = (ROOT / ".git").exists()
 WORKFLOW = ("Snakefile", "workflow", "config", "profiles", "envs")
 STARTED_IN = "CONFORMAL_SHIFT_STARTED_IN"  # by this variable, `replicate` says where it was typed
-RESULTS = ("results/claims.csv", "results/**/summary.csv")
+CLAIMS = "results/claims.csv"
+RESULTS = (CLAIMS, "results/**/summary.csv")
 
 
 def git(*arguments: str) -> str:
@@ -34,6 +35,16 @@ def results_in(folder: Path) -> dict[str, str]:
     """The text of the claims and of each summary, by path."""
     files = sorted(file for pattern in RESULTS for file in folder.glob(pattern))
     return {file.relative_to(folder).as_posix(): file.read_text("utf-8-sig") for file in files}
+
+
+def results_made_in(folder: Path) -> dict[str, str]:
+    """The same, less the committed tables that a copy of the project holds before it has run."""
+    tables = results_in(folder)
+    if not (folder / "Snakefile").exists():
+        return tables
+    made = {p: text for p, text in tables.items() if (folder / p).with_name("trials.csv").exists()}
+    checked = CLAIMS in tables and any(folder.glob("results/*/claims.csv"))
+    return made | ({CLAIMS: tables[CLAIMS]} if checked else {})
 
 
 def committed_results() -> dict[str, str]:

@@ -7,11 +7,12 @@ import csv
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
 from conformal_shift._replication.pipeline import tables
+from conformal_shift._replication.pipeline.gathering import DAMAGED, seal
 from conformal_shift._replication.pipeline.log import logged
 from conformal_shift._tables.files import replacing
 from conformal_shift.experiment._streams import Streams
@@ -33,7 +34,10 @@ def run_shard(job: Any, trial: Callable[..., Any], convert: Any = lambda table: 
 
 
 def read_arrays(path: str) -> Callable[[Streams], dict[str, Any]]:
-    archive, names = np.load(path), defaultdict(list)
+    try:
+        archive, names = np.load(path), defaultdict(list)
+    except (BadZipFile, EOFError, ValueError):
+        raise ValueError(f"{path} {DAMAGED}") from None
     for key in archive:
         number, name = key.split("/")
         names[int(number)].append(name)
@@ -57,6 +61,8 @@ def write_rows(results: Results, path: str) -> None:
                     writer = csv.DictWriter(file, ["trial", *row], lineterminator="\n")
                     writer.writeheader()
                 writer.writerow({"trial": streams.trial} | {k: _cell(v) for k, v in row.items()})
+        file.flush()
+        file.buffer.write(seal(temporary.read_bytes()))
 
 
 def _cell(value: Any) -> Any:
