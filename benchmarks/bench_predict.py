@@ -16,13 +16,12 @@ from pyarrow.csv import write_csv
 from timing import Row
 
 from conformal_shift import AutoConformalRegressor
-from conformal_shift._replication.common import airfoil_data
-from conformal_shift._replication.common.sources import Origin
+from conformal_shift.datasets import load_airfoil
 from conformal_shift.experiment._table import tilted_airfoil
 from conformal_shift.experiment._trial import draw_split
 
 SPLITS = 100
-SIZES = (100_000, 1_000_000)
+SIZES = (5_000, 100_000, 1_000_000)
 
 
 def outcome(labelled: pd.DataFrame, target: pd.DataFrame, **options: Any) -> dict[str, float]:
@@ -31,13 +30,13 @@ def outcome(labelled: pd.DataFrame, target: pd.DataFrame, **options: Any) -> dic
         labelled.iloc[:, :-1], labelled.iloc[:, -1], target
     )
     found = model.diagnose(target, y=target.iloc[:, -1])
-    weighted, plain = np.median(found._evidence.sizes, axis=1)
+    (_, sizes), (covered, plain) = found._evidence.levels[0.1], found._evidence.plain
     return {
         "coverage": found.coverage,
         "infinite": found.infinite_share,
-        "length": weighted,
-        "plain coverage": found._evidence.plain_covered.mean(),
-        "plain length": plain,
+        "length": np.median(sizes),
+        "plain coverage": covered.mean(),
+        "plain length": np.median(plain),
     }
 
 
@@ -58,7 +57,7 @@ def mean_and_error(values: pd.Series) -> str:
 
 
 def airfoil_rows() -> Iterator[Row]:
-    raw = airfoil_data.load(Origin())
+    raw = load_airfoil().frame
     w = tilted_airfoil(raw).w
     shift, same = (over_splits(raw, w, sample, SPLITS) for sample in ("shift", "test"))
     yield Row("Airfoil, shift: mean coverage", mean_and_error(shift["coverage"]))
@@ -101,13 +100,9 @@ def cost(rows: int) -> tuple[float, float]:
 
 
 def cost_rows() -> Iterator[Row]:
-    (small_time, small_peak), (time_taken, peak) = map(cost, SIZES)
-    small, large = (f"{rows:,} rows in each table" for rows in SIZES)
-    yield Row(f"{small}: time", f"{small_time:.0f} s")
-    yield Row(f"{small}: memory", f"{small_peak:.2f} GiB")
-    yield Row(f"{large}: time", f"{time_taken:.0f} s")
-    yield Row(f"{large}: memory", f"{peak:.2f} GiB")
-    yield Row("Time for ten times the rows", f"{time_taken / small_time:.1f} times")
+    for rows in SIZES:
+        seconds, peak = cost(rows)
+        yield Row(f"{rows:,} rows in each table", f"{seconds:.0f} s, {peak:.2f} GiB")
 
 
 def measure() -> list[Row]:

@@ -8,8 +8,7 @@ from bench_predict import mean_and_error, over_splits
 from sklearn.datasets import load_diabetes, make_friedman1
 from timing import Row
 
-from conformal_shift._replication.common import airfoil_data
-from conformal_shift._replication.common.sources import Origin
+from conformal_shift.datasets import load_airfoil
 from conformal_shift.experiment._table import tilted_airfoil
 
 SPLITS = 20
@@ -22,7 +21,7 @@ CHOICES = [
 
 def tables() -> Iterator[tuple[str, pd.DataFrame, np.ndarray]]:
     """Each table with its response last, and the true weight of each row."""
-    airfoil = airfoil_data.load(Origin())
+    airfoil = load_airfoil().frame
     yield "Airfoil", airfoil, tilted_airfoil(airfoil).w
     diabetes = load_diabetes(as_frame=True, scaled=False).frame
     yield "Diabetes", diabetes, np.exp(diabetes["bmi"] / diabetes["bmi"].std() * 0.7).to_numpy()

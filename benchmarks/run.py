@@ -17,7 +17,7 @@ def main(names: list[str]) -> None:
     (HERE / "results").mkdir(exist_ok=True)
     for name in names or BENCHMARKS:
         rows = import_module(f"bench_{name}").measure()
-        print(name, *(f"  {row.measure}: {row.value}" for row in rows), sep="\n")
+        print(name, *("  " + " | ".join(map(str, row)) for row in rows), sep="\n")
         with (HERE / f"results/{name}.csv").open("w", newline="", encoding="utf-8") as file:
             csv.writer(file, lineterminator="\n").writerows([rows[0]._fields, *rows])
 

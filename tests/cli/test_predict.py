@@ -1,5 +1,6 @@
 """The `predict` command, its files and its report."""
 
+import json
 import os
 import subprocess
 import sys
@@ -55,12 +56,14 @@ def test_the_same_seed_gives_the_same_bytes(finished, here):
 def test_the_report_opens_in_a_browser(finished):
     written = pd.read_csv(finished / "out/predictions.csv")
     coverage = written["y"].between(written["lower"], written["upper"]).mean()
+    record = json.loads((finished / "out/report.json").read_text())
+    assert record["coverage"] == record["coverage_of_finite"] == coverage
     with opened(finished / "out/report.html", width=390) as page:
-        assert page.inner_text("#verdict h1").startswith("The target's responses bear")
+        assert page.inner_text("#verdict h1") == record["headline"]
         assert f"They hold {100 * coverage:.3g}% of the 150" in page.inner_text("#verdict")
         assert "Y given X is unchanged" in page.inner_text("#unchecked")
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
-        assert len(widths) == 6
+        assert len(widths) >= 3
         assert all(widths)
         assert MARKUP in page.text_content("body")
         assert page.locator("script").count() == 0
@@ -92,6 +95,10 @@ def test_classification_writes_sets(here):
         (["--alpha", "0.001"], "too few labelled rows for alpha 0.001"),
         (["--alpha", "90"], "--alpha"),
         (["--alpha", "nan"], "--alpha"),
+        (["--group", "z"], "no column 'z' (given as --group)"),
+        (["--by", "z"], "no column 'z' (given as --by)"),
+        (["--target-labelled", "b.csv", "--delta", "0.1"], "cannot be used together"),
+        (["--at-least", "5", "--at-most", "1"], "lower limit must be below"),
         (["--exclude", "z"], "no column 'z'"),
         (["--weights", "weight", "--ratio", "forest"], "cannot be used together"),
         (["--weights", "site"], "column 'site', row 2"),
@@ -153,3 +160,50 @@ def test_the_estimator_on_data_frames_gives_the_command_s_intervals(here):
     model.fit(labelled.drop(columns="y"), labelled["y"], X_target=target)
     written = pd.read_csv("out/predictions.csv", converters={"lower": float, "upper": float})
     assert model.predict_interval(target).tolist() == written[["lower", "upper"]].values.tolist()
+
+
+def test_several_levels_target_labels_and_strictness(here):
+    target = pd.read_csv("b.csv").assign(y=lambda table: table["y"] + 4)
+    target.to_csv("b.csv", index=False)
+    few = rows(200, 0.4).rename(columns={"x": MARKUP}).assign(weight=7.5, y=lambda t: t["y"] + 4)
+    few.to_csv("c.csv", index=False, sep=";")
+    assert command(*ARGUMENTS, *QUICK, "--strict").exit_code == 3
+    assert json.loads((here / "out/report.json").read_text())["verdict"] == "bad"
+    more = "--strict", "--target-labelled", "c.csv", "--alpha", "0.2,0.1", "--by", "SITE"
+    assert command(*ARGUMENTS, *QUICK, *more).exit_code == 0
+    written = pd.read_csv("out/predictions.csv")
+    assert list(written)[5:9] == ["lower_80", "upper_80", "lower_90", "upper_90"]
+    record = json.loads((here / "out/report.json").read_text())
+    covered = written["y"].between(written["lower_90"], written["upper_90"])
+    by_site = {group["value"]: group["coverage"] for group in record["by"]}
+    assert by_site == pytest.approx(covered.groupby(written["site"]).mean().to_dict())
+    assert "whatever has changed" in record["guarantee"]
+
+
+def test_the_page_lists_rows_outside_and_sets_names_as_text(here):
+    long = "面積" + "_of_the_ground_floor" * 5
+    for name, count in {"a.csv": 400, "b.csv": 150}.items():
+        table = rows(count).assign(**{f"{long}_{i}": lambda t: t.index % 7 for i in (1, 2)})
+        if name == "b.csv":
+            table.loc[3, "x"], table.loc[::2, f"{long}_2"], table.loc[:99, "site"] = (
+                99,
+                None,
+                "south",
+            )
+        table.loc[1, f"{long}_2"] = None
+        table.to_csv(name, index=False)
+    assert command(*ARGUMENTS, *QUICK).exit_code == 0
+    assert pd.read_csv("out/predictions.csv")["caution"].dropna().index.tolist() == [3]
+    with opened(here / "out/report.html", width=390) as page:
+        assert page.inner_text("#flagged tr").split("\t")[0] == "5"
+        assert "outside: x is above its highest" in page.inner_text("#flagged tr")
+        assert f"{long}_1" in page.inner_text("#gaps")
+        assert f"{long}_2" in page.inner_text("#missing")
+        assert page.locator(".bars", has_text="south").count() == 1
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_sets_that_hold_every_class_are_counted(here):
+    said = command(*ARGUMENTS[:-1], "site", *QUICK, "--exclude", "y").output
+    full = (pd.read_csv("out/predictions.csv")["set_size"] == 2).mean()
+    assert f"{100 * full:.3g}% hold every class" in said

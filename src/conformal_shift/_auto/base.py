@@ -1,4 +1,4 @@
-"""What the two Auto estimators share: from DataFrames to a model, weights and a calibration."""
+"""What the two Auto estimators share: from DataFrames to answers, and whether to trust them."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
@@ -6,23 +6,24 @@ from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
+from scipy.stats import betabinom
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import threadpool_limits
 
 from conformal_shift._auto import ratios
-from conformal_shift._auto.features import Features, complete
-from conformal_shift._auto.models import MOST_ROWS, Learner, in_batches
-from conformal_shift._core.checks import Floats, as_level, check_choice, check_enough
+from conformal_shift._auto.fitting import Fit, Sample
+from conformal_shift._auto.guarantees import guarantee
+from conformal_shift._auto.models import MOST_ROWS
+from conformal_shift._core.checks import Floats, as_level, check_choice
+from conformal_shift._core.intervals import level_suffix
 from conformal_shift._core.rows import count, hits
-from conformal_shift._estimators.pac import SET_ASIDE
-from conformal_shift._ratios.encoding import Design
-from conformal_shift._tables.frames import Column
+from conformal_shift._core.weights import effective_sample_size
+from conformal_shift._estimators.base import check_levels, for_each_level
 from conformal_shift._trust import support
 from conformal_shift._trust.diagnostics import Diagnostics, diagnostics_of
 from conformal_shift._trust.evidence import Evidence, Finding
-from conformal_shift._trust.verdict import FEWEST_ROWS
 
 
 class Described(BaseEstimator):
@@ -56,179 +57,200 @@ def steady() -> Iterator[None]:
 
 
 class AutoConformal(BaseEstimator):
-    alpha: float
+    alpha: Any
     model: str
     ratio: str
     delta: float | None
     categorical: Sequence[Any]
     weight_column: Any
     prediction_column: Any = None
+    shift = "covariate"
     random_state: Any
     classes_: Any = ()
+    fit_: Fit
 
-    def fit(self, X: Any, y: Any, X_target: Any = None) -> Self:
-        """Fit and calibrate on the labelled rows, for rows like the unlabelled `X_target`."""
+    # What regression and classification each supply.
+    _responses: Callable[..., list[Floats]]
+    _predictor: Callable[..., Any]
+    _estimator: Callable[[float, Any], Any]
+    _scaled: Callable[[Floats, Any], Floats]
+    _correct: Callable[..., None]
+    _answers: Callable[..., Any]
+    _held_by_source: Callable[[Any, Floats, Floats], Any]
+    _holds: Callable[[Any, Any], Any]
+    _sizes: Callable[[Any], Floats]
+    _columns: Callable[[Any], dict[str, Any]]
+    _predictions: Callable[[Sample], Any]
+
+    def fit(
+        self, X: Any, y: Any, X_target: Any = None, target_labelled: Any = None, groups: Any = None
+    ) -> Self:
+        """Fit and calibrate on the labelled rows, for rows like the unlabelled `X_target`.
+
+        `target_labelled` is (X, y) of rows drawn at random from the target. `groups` is a column of
+        X, or a label for each row: rows of one group stay together in every split and fold.
+        """
         fresh = clone(self)  # so that a failure changes nothing
+        fresh._check_settings(target_labelled)
+        seed = self.random_state
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**31)
         with steady():
-            fresh._fit(X, y, X_target)
-        self.__dict__.update(vars(fresh))
+            fresh.fit_ = Fit(fresh, X, int(seed), groups)
+            fresh.fit_.run(fresh, X, y, X_target, target_labelled, groups)
+        fresh.guarantee_, fresh.choices_ = guarantee(fresh.fit_, self.delta), fresh._choices()
+        names = fresh.fit_.features.names
+        self.__dict__.update(vars(fresh), n_features_in_=len(names))
+        if all(isinstance(name, str) for name in names):
+            self.feature_names_in_ = names
         return self
 
-    def weights(self, X: Any) -> Floats:
-        """The density ratio at each row; infinite outside the labelled data."""
-        return weight(self._describe(X)[0])
+    def predict(self, X: Any) -> Any:
+        """The predictions, or the likeliest classes."""
+        with steady():
+            return self._predictions(self._sample(X))
 
-    def diagnose(self, X: Any, alpha: float | None = None, y: Any = None) -> Diagnostics:
-        """Whether to trust the answers for the rows X, whose responses, where known, are `y`."""
-        (Z, target, breaches), level = self._describe(X), self._level(alpha)
-        answers, plain = self._answers(Z, level), self._answers(Z, level, weighted=False)
-        known = self.calibrator_._evidence(Z, level)
-        known["unbounded"] |= np.isinf(weight(Z))
-        known["test_weights"][np.isinf(weight(Z))] = np.inf
+    def weights(self, X: Any) -> Floats:
+        """The weight of each row; infinite where its answer is trivial for lying outside."""
+        with steady():
+            return self._evidence(self._sample(X), self.fit_.alpha)["test_weights"]
+
+    def diagnose(self, X: Any, alpha: Any = None, y: Any = None) -> Diagnostics:
+        """Whether to trust the answers for the rows X. Of several levels, the least alpha counts.
+
+        `y` holds their responses, with NaN or None where unknown.
+        """
+        with steady():
+            rows, levels = self._sample(X), np.atleast_1d(self._levels(alpha)).tolist()
+            answers = {level: self._answers(rows, level) for level in levels}
+            level, table = min(levels), {"prediction": self._predictions(rows)}
+            plain = self._answers(rows, level, weighted=False)
+            known = self._evidence(rows, level)
+        for each, found in answers.items():
+            suffix = level_suffix(each) * (len(levels) > 1)
+            table |= {name + suffix: values for name, values in self._columns(found).items()}
+
+        def covered(found: Any) -> Floats:
+            return hits(y, len(rows.Z), lambda y: self._holds(found, y))
+
         return diagnostics_of(
             Evidence(
                 level,
-                covered=hits(y, len(Z), lambda y: self._holds(answers, y)),
-                plain_covered=hits(y, len(Z), lambda y: self._holds(plain, y)),
-                sizes=np.array([self._sizes(answers), self._sizes(plain)]),
+                covered=covered(answers[level]),
+                levels={each: (covered(a), self._sizes(a)) for each, a in answers.items()},
+                plain=(covered(plain), self._sizes(plain)),
                 noun="sets" if len(self.classes_) else "intervals",
-                calibration=self.calibration_,
-                target=target,
-                breaches=breaches,
-                notes=self.notes_,
-                table=self._columns(Z, answers) | {"weight": known["test_weights"]},
+                target=rows.columns,
+                breaches=support.breaches(self.fit_.support.limits, rows.columns),
+                dropped=self.fit_.support.dropped,
+                notes=[*self.fit_.notes, *self._notes(rows, y)],
+                table=table | {"weight": known["test_weights"]},
                 **known,
             )
         )
 
-    def _fit(self, X: Any, y: Any, X_target: Any) -> None:
-        self._check_settings()
-        y, seed = self._responses(y, count(X)), self._seed()
-        self.features_ = Features(X, self.categorical, self.weight_column)
-        labelled = self.features_.read(X)
-        target = (
-            [c.take([]) for c in labelled] if X_target is None else self.features_.read(X_target)
-        )
-        self.design_, self.notes_ = Design(labelled), list(self.features_.notes)
-        self.limits_ = support.limits(labelled, target, self.alpha)
-        outside = support.outside(support.breaches(self.limits_, target), len(target[0].values))
-        matrix, inside = self.design_.matrix(labelled), self.design_.matrix(target)[~outside]
+    def _choices(self) -> dict[str, Any]:
+        fit, blend = self.fit_, self.fit_.predictor.blend
+        return {
+            "models": dict(zip(blend.names, blend.shares.tolist(), strict=True)) if blend else {},
+            "weights": "unused" if fit.target_rows else fit.weighting.name,
+            "columns_left_out_of_weights": fit.support.dropped,
+        }
 
-        rng = np.random.default_rng(seed)
-        estimates = self._estimates_ratio() and X_target is not None
-        apart = self.delta is not None and estimates  # a PAC bound counts no row that a ratio saw
-        share = 0.5 if self.prediction_column is None else SET_ASIDE * apart
-        check_enough(len(y), share, self.alpha)
-        training, calibration = np.split(rng.permutation(len(y)), [int(share * len(y))])
-        self._fit_model(matrix[training], y[training], seed)
+    def _evidence(self, rows: Sample, alpha: float) -> dict[str, Any]:
+        fit, n = self.fit_, len(rows.Z)
+        if fit.target_rows:
+            return {
+                "calibration": fit.calibration.columns,
+                "weights": np.ones(len(fit.y)),
+                "test_weights": np.ones(n),
+                "unbounded": np.full(n, as_level(alpha) * (fit.target_rows + 1) < 1),
+                "target_rows": fit.target_rows,
+            }
+        calibrator, refused = self._calibrator(alpha), np.isinf(weight(rows.Z))
+        known = calibrator._evidence(rows.Z, alpha)
+        return known | {
+            "weights": known["weights"] if self.shift == "label" else weight(fit.calibration.Z),
+            "calibration": fit.calibration.columns,
+            "groups": fit.groups,
+            "unbounded": known["unbounded"] | refused,
+            "test_weights": np.where(refused, np.inf, known["test_weights"]),
+        }
 
-        aside, counted = np.split(rng.permutation(len(inside)), [int(SET_ASIDE * len(inside))])
-        samples = (matrix[training], inside[aside]) if apart else (matrix, inside)
-        self.ratio_name_ = "none" if self.weight_column is None else "known"
-        self.ratio_: Any = None
-        if estimates:
-            self._fit_ratio(*samples, seed)
-
-        Z = self._described(X, labelled)
-        if not weight(Z)[calibration].any():
-            raise ValueError(
-                f"the weights in {self.weight_column!r} are 0 in every calibration row"
+    def _notes(self, rows: Sample, y: Any) -> Iterator[Any]:
+        if not self.fit_.target_rows:
+            yield from self.fit_.weighting.findings(
+                rows.raw_weights, min(np.atleast_1d(self.alpha))
             )
-        Z_target = Z[:0]
-        if X_target is not None and (self.delta is not None or not self._estimates_ratio()):
-            Z_target = self._describe(X_target)[0]
-            Z_target = (
-                Z_target[~outside][counted] if apart else Z_target[np.isfinite(weight(Z_target))]
+
+    def _calibrator(self, alpha: float, weighted: bool = True) -> Any:
+        """One of the public estimators, calibrated on the described rows."""
+        fit, name = self.fit_, self.fit_.weighting.name
+        model = self._estimator(alpha, weight if weighted and name != "none" else None)
+        model.set_params(random_state=fit.seed)
+        if self.delta is None or model.density_ratio is None:
+            return model.conformalize(fit.calibration.Z, fit.y)
+        if name == "too few":  # nothing bounds the weights, so the answers are trivial
+            return model.set_params(max_weight=np.inf, method="ps-c").conformalize(
+                fit.calibration.Z, fit.y
             )
-        self.plain_ = self._calibrator(None, seed).conformalize(Z[calibration], y[calibration])
-        self.calibrator_ = self._calibrate(Z, y, training, calibration, Z_target, seed)
-        counting = calibration[getattr(self.calibrator_, "rows_", slice(None))]
-        self.calibration_ = [column.take(counting) for column in labelled]
-        self.n_features_in_, self.feature_names_in_ = (
-            len(self.features_.names),
-            self.features_.names,
-        )
+        model.set_params(max_weight=fit.largest_weight if name == "known" else None)
+        return model.conformalize(fit.calibration.Z, fit.y, fit.Z_target, held_out=fit.Z_aside)
 
-    def _fit_model(self, X: Any, y: Floats, seed: int) -> None:
-        self.model_name_ = "own"
-        if self.prediction_column is None:
-            learner = Learner(self.design_.categorical, len(self.classes_), seed)
-            self.model_name_ = learner.choose(X, y) if self.model == "auto" else self.model
-            self.model_ = learner.fit(self.model_name_, X, y)
+    def _settle(self) -> None:
+        """Make any choice that needs the calibration rows and the target's."""
 
-    def _fit_ratio(self, labelled: Any, target: Any, seed: int) -> None:
-        if min(len(labelled), len(target)) >= FEWEST_ROWS:
-            found = ratios.estimate(self.ratio, labelled, target, self.design_.categorical, seed)
-            self.ratio_name_, self.ratio_ = found
-            return
-        self.ratio_name_ = "too few"
-        text = (
-            f"The shift could not be estimated, so the rows are not weighted: that takes "
-            f"{FEWEST_ROWS} labelled rows, and {FEWEST_ROWS} target rows within their range."
-        )
-        self.notes_.append(Finding("doubtful", text))
+    def _report_change(self, few: Sample, y: Floats, *p_values: float) -> None:
+        """Test whether the source's calibration would have served the labelled target rows."""
+        alpha, n = self.fit_.alpha, len(y)
+        held = int(self._held_by_source(self._calibrator(alpha), few.Z, y).sum())
+        # A threshold from few calibration rows is itself noisy, and the test allows for that.
+        size = effective_sample_size(weight(self.fit_.calibration.Z))
+        misses = betabinom(n, alpha * size, (1 - alpha) * size)
+        tails = misses.sf(n - held - 1), misses.cdf(n - held)
+        p = self.change_p_value_ = min(1.0, (1 + len(p_values)) * min(2 * min(tails), *p_values, 1))
+        if p < 0.01:
+            text = (
+                f"The response depends on the features differently in the target (p = {p:.1g}): "
+                f"calibrated on the source, {held:,} of the {n:,} labelled target rows would be "
+                "covered. The answers were corrected and calibrated on those rows."
+            )
+            self.fit_.notes.append(Finding("note", text))
 
-    def _calibrate(
-        self, Z: Floats, y: Floats, training: Any, calibration: Any, Z_target: Floats, seed: int
-    ) -> Any:
-        rows = Z[calibration], y[calibration]
-        if self.delta is None:
-            return self._calibrator(weight, seed).conformalize(*rows)
-        pac = self._calibrator(None if self.ratio_name_ == "none" else weight, seed)
-        if self.ratio_name_ == "known":
-            pac.set_params(max_weight=weight(np.vstack([Z, Z_target])).max())
-        if self.ratio_name_ != "too few":
-            return pac.conformalize(*rows, Z_target, held_out=Z[training])
-        return pac.set_params(max_weight=np.inf, method="ps-c").conformalize(*rows)  # trivial
+    def _each_level(self, X: Any, alpha: Any) -> Any:
+        with steady():
+            rows = self._sample(X)
+            return for_each_level(self._levels(alpha), lambda level: self._answers(rows, level))
 
-    def _describe(self, X: Any) -> tuple[Floats, list[Column], list[support.Breach]]:
-        check_is_fitted(self, "limits_")
+    def _sample(self, X: Any) -> Sample:
+        check_is_fitted(self, "fit_")
         if count(X) == 0:
             raise ValueError("X must hold at least one row")
-        columns = self.features_.read(X)
-        with steady():
-            Z, breaches = self._described(X, columns), support.breaches(self.limits_, columns)
-        if self.weight_column is None:  # known weights say what such rows are worth
-            Z[support.outside(breaches, len(Z)), -1] = np.inf
-        return Z, columns, breaches
+        return self.fit_.sample(X)
 
-    def _described(self, X: Any, columns: list[Column]) -> Floats:
-        matrix, w = self.design_.matrix(columns), np.ones(count(X))
-        if self.ratio_ is not None:
-            w = in_batches(self.ratio_.weights, matrix)
-        elif self.weight_column is not None and (w := complete(X, self.weight_column)).min() < 0:
-            raise ValueError(f"the weights in {self.weight_column!r} must not be negative")
-        own = self.prediction_column
-        return np.column_stack(
-            [self.model_.predict(matrix) if own is None else complete(X, own), w]
-        )
+    def _levels(self, alpha: Any) -> Any:
+        check_levels(levels := self.alpha if alpha is None else alpha)
+        if np.size(levels) == 0:
+            raise ValueError("alpha must hold at least one level")
+        return levels
 
-    def _check_settings(self) -> None:
-        as_level(self.alpha)
+    def _check_settings(self, target_labelled: Any) -> None:
+        self._levels(None)
+        if self.delta is not None:
+            as_level(self.delta, "delta")
         check_choice(self.model, "model", ["auto", *MOST_ROWS])
         check_choice(self.ratio, "ratio", ["auto", *ratios.CLASSIFIERS, "none"])
-        if self.weight_column is not None and self.ratio != "auto":
-            raise ValueError("weight_column and ratio cannot be used together")
-        if self.prediction_column is not None and self.model != "auto":
-            raise ValueError("prediction_column and model cannot be used together")
-
-    def _estimates_ratio(self) -> bool:
-        return self.weight_column is None and self.ratio != "none"
-
-    def _level(self, alpha: Any) -> Any:
-        if alpha is not None and self.delta is not None:
-            raise ValueError("a PAC guarantee holds for the alpha of the fit alone: give no other")
-        return self.alpha if alpha is None else alpha
-
-    def _seed(self) -> int:
-        if isinstance(self.random_state, int | np.integer):
-            return int(self.random_state)
-        return int(check_random_state(self.random_state).randint(2**31))
-
-    # What regression and classification each supply.
-    _responses: Callable[[Any, int], Floats]
-    _calibrator: Callable[[Any, int], Any]
-    _answers: Callable[..., Any]
-    _holds: Callable[[Any, Any], Any]
-    _sizes: Callable[[Any], Floats]
-    _columns: Callable[[Floats, Any], dict[str, Any]]
+        clashes = {
+            "weight_column and ratio": self.weight_column is not None and self.ratio != "auto",
+            "prediction_column and model": self.prediction_column is not None
+            and self.model != "auto",
+            "target_labelled and delta": target_labelled is not None and self.delta is not None,
+            "target_labelled and weight_column": target_labelled is not None
+            and self.weight_column is not None,
+        }
+        for pair in filter(clashes.get, clashes):
+            raise ValueError(f"{pair} cannot be used together")
+        if target_labelled is not None and not (
+            isinstance(target_labelled, tuple | list) and len(target_labelled) == 2
+        ):
+            raise ValueError("target_labelled must be a pair: (X, y)")

@@ -10,7 +10,7 @@ from math import floor
 
 import numpy as np
 
-from conformal_shift._core.checks import Floats
+from conformal_shift._core.checks import Floats, as_level
 from conformal_shift._core.threshold import whole_numbers
 
 EVERYTHING = np.array([[-np.inf, np.inf]])
@@ -53,6 +53,29 @@ class LinearFit:
         return ends + np.array([-1, 1]) * ROUNDING * (
             abs(self.level) + np.abs(self.residuals).max()
         )
+
+    def predict(self, X: Floats) -> Floats:
+        return self.level + (X - self.centre) / self.scale @ self.axes.T @ self.coefficients
+
+    def hulls(self, X: Floats, alpha: float, offsets: Floats, new_offsets: Floats) -> Floats:
+        """For ridge without weights, all rows' sets at once, from the score |residual + offset|.
+
+        A labelled row with |g| < 1 scores higher on one interval, which holds the score 0. So the
+        set's ends are order statistics. Any other row is taken to score higher everywhere.
+        """
+        centred = (X - self.centre) / self.scale
+        z = centred @ self.axes.T
+        h = self.share + z**2 @ self.shrink + ((centred - z @ self.axes) ** 2).sum(1) / self.penalty
+        g = self.share + z * self.shrink @ self.rows.T
+        e = self.residuals + offsets + g * new_offsets[:, None]
+        if (needed := floor(as_level(alpha) * (len(offsets) + 1))) == 0:
+            return EVERYTHING.repeat(len(X), axis=0)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            low, high = (
+                np.where(abs(g) < 1, abs(e) / (1 + s * np.sign(e) * g), np.inf) for s in (-1, 1)
+            )
+        t = [sign * np.partition(far, -needed)[:, -needed] for sign, far in [(-1, low), (1, high)]]
+        return self.predict(X)[:, None] + (1 + h)[:, None] * (np.array(t) - new_offsets).T
 
 
 def accepted_residuals(

@@ -82,7 +82,7 @@ class PAC(Weighted):
             random_state=rng.randint(2**31),
         )
         found = {"threshold_": threshold, "scores_": scores[kept], "weights_": w[kept]}
-        return found | {"ratio_": ratio, "rows_": kept, "source_": _safe_indexing(X, kept)}
+        return found | {"ratio_": ratio, "source_": _safe_indexing(X, kept)}
 
     def _method(self) -> str:
         if self.max_weight is not None and not self.max_weight > 0:

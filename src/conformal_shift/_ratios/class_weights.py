@@ -52,11 +52,23 @@ def estimate_class_weights(
     return np.maximum(w, 0)
 
 
-def _black_box(source: Floats, labels: Labels, target: Floats) -> Floats:
-    """Solve C w = mu, with C the joint confusion matrix and mu the mean target prediction."""
+def share_errors(source: Floats, labels: Labels, target: Floats, w: Floats) -> Floats:
+    """The standard errors of the target's class shares under soft BBSE, by the delta method."""
+    noise = np.cov(target.T) / len(target) + np.cov(source.T * w[labels]) / len(source)
+    inverse = np.linalg.inv(_confusion(source, labels))
+    shares = np.bincount(labels, minlength=len(w)) / len(labels)
+    return shares * np.sqrt(np.abs(np.diag(inverse @ noise @ inverse.T)))
+
+
+def _confusion(source: Floats, labels: Labels) -> Floats:
     confusion = np.zeros((source.shape[1],) * 2)
     np.add.at(confusion.T, labels, source / len(labels))
-    if np.linalg.cond(confusion) > WORST_CONDITION:
+    return confusion
+
+
+def _black_box(source: Floats, labels: Labels, target: Floats) -> Floats:
+    """Solve C w = mu, with C the joint confusion matrix and mu the mean target prediction."""
+    if np.linalg.cond(confusion := _confusion(source, labels)) > WORST_CONDITION:
         raise np.linalg.LinAlgError(  # a ValueError
             "the confusion matrix is singular: the model cannot tell some classes apart, or never "
             "predicts one. Use a better model, known class_weights, or label_conditional=True"

@@ -34,15 +34,18 @@ class ProbabilityRatio(BaseEstimator):
 
     clip: float | None
 
-    def fit(self, X_source: Any, X_target: Any) -> Self:
-        """Learn to tell the target rows from the source rows."""
+    def fit(self, X_source: Any, X_target: Any, groups: Any = None) -> Self:
+        """Learn to tell the target rows from the source rows.
+
+        If it cross-fits, source rows with the same label in `groups` share a fold.
+        """
         if self.clip is not None and not 0 <= self.clip < 0.5:
             raise ValueError(f"clip must be None, or at least 0 and below 0.5, not {self.clip!r}")
         sizes = count(X_source), count(X_target)
         if 0 in sizes:
             raise ValueError("X_source and X_target must each hold at least one row")
         X = stack(X_source, X_target)
-        held_out = self._fit(X, np.repeat([0, 1], sizes))
+        held_out = self._fit(X, np.repeat([0, 1], sizes), groups)
         # Equal rows share their mean probability, so that a weight is a function of the row.
         self.seen_ = (
             None if held_out is None else pd.Series(held_out).groupby(fingerprints(X)).mean()
@@ -64,7 +67,7 @@ class ProbabilityRatio(BaseEstimator):
         margin = self.clip or 0.0
         return odds(np.clip(p, margin, 1 - margin)) / self.prior_odds_
 
-    def _fit(self, X: Any, is_target: np.ndarray) -> Floats | None:
+    def _fit(self, X: Any, is_target: np.ndarray, groups: Any) -> Floats | None:
         """Fit, and return the rows' held-out probabilities if there are any."""
         raise NotImplementedError
 
@@ -112,14 +115,17 @@ class ClassifierRatio(ProbabilityRatio):
         self.clip = clip
         self.random_state = random_state
 
-    def _fit(self, X: Any, is_target: np.ndarray) -> Floats | None:
+    def _fit(self, X: Any, is_target: np.ndarray, groups: Any) -> Floats | None:
         template = self._template(X)
         if self.cv is None:
             self.classifiers_ = [template.fit(X, is_target)]
             return None
         if as_count(self.cv, "cv", least=2) > np.bincount(is_target).min():
             raise ValueError(f"cv={self.cv} needs at least that many source and target rows")
-        folds = _folds(fingerprints(X), is_target, self.cv, self.random_state)
+        values = fingerprints(X).copy()
+        if groups is not None:
+            values[is_target == 0] = fingerprints(groups)
+        folds = _folds(values, is_target, self.cv, self.random_state)
         classifiers, held_out = [], np.empty(len(is_target))
         for fold in range(self.cv):
             fit, rest = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
@@ -192,7 +198,7 @@ class ForestRatio(ProbabilityRatio):
         self.clip = clip
         self.random_state = random_state
 
-    def _fit(self, X: Any, is_target: np.ndarray) -> Floats:
+    def _fit(self, X: Any, is_target: np.ndarray, groups: Any) -> Floats:
         from conformal_shift._core.forest import out_of_bag_probabilities  # Numba is slow to import
 
         return out_of_bag_probabilities(

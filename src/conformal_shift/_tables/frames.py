@@ -28,6 +28,12 @@ class Column:
             return self.levels[int(value)] or "(empty)"
         return dates.as_text(value) if self.kind == "date" else f"{value:.8g}"
 
+    @property
+    def missing(self) -> Any:
+        if self.kind == "category":
+            return np.array([not level for level in self.levels], bool)[self.values.astype(int)]
+        return np.isnan(self.values)
+
     def take(self, rows: Any) -> "Column":
         return replace(self, values=self.values[rows])
 

@@ -1,6 +1,7 @@
 """How far each feature has shifted, and how much of that the weights undo."""
 
 from dataclasses import dataclass
+from math import log, sqrt
 
 import numpy as np
 
@@ -21,6 +22,11 @@ class Shift:
     gap: float
     weighted_gap: float  # against the target rows that have a finite answer; NaN if none has
     overlap: float  # the share that the two tables' histograms have in common
+
+    @property
+    def missing(self) -> tuple[float, float]:
+        """The shares of gaps among the labelled rows and the target's."""
+        return float(self.labelled.missing.mean()), float(self.target.missing.mean())
 
     @property
     def gives_table_away(self) -> bool:
@@ -47,6 +53,11 @@ def measure_shift(known: Column, new: Column, weights: Floats, answered: Mask) -
     )
     overlap = 1 - np.abs(before).sum() / 2 if judged else 1.0
     return Shift(known, new, gap(before), after, float(overlap))
+
+
+def noise(columns: int, first: float, second: float) -> float:
+    """A gap that matters, and that samples of these sizes show in any column once in 1000."""
+    return max(0.1, sqrt(log(2000 * columns) / 2 * (1 / max(first, 1) + 1 / second)))
 
 
 def _bins(labelled: Column, target: Column) -> tuple[Rows, Rows, int]:

@@ -17,6 +17,7 @@ from conformal_shift._trust import support
 from conformal_shift._trust.evidence import Evidence
 from conformal_shift._trust.verdict import Verdict, headline, judge
 
+MOST_VALUES = 30
 MOST_DENSE_CELLS = 50_000_000
 
 
@@ -55,8 +56,34 @@ class Diagnostics:
     coverage_of_finite: float = field(default=nan, compare=False)
 
     def table(self) -> pd.DataFrame:
-        """A row for each test row. From the Auto estimators, the columns that `predict` adds."""
-        return pd.DataFrame(self._evidence.table or {"weight": self._evidence.test_weights})
+        """A row for each test row. From the Auto estimators, the columns that `predict` adds.
+
+        If any row is outside or unusable, the column `caution` says why.
+        """
+        found = self._evidence
+        table = pd.DataFrame(found.table or {"weight": found.test_weights})
+        return table.assign(caution=found.cautions) if (found.cautions != "").any() else table
+
+    def by(self, values: Any) -> pd.DataFrame:
+        """Coverage and size among the test rows of each value, or each fifth of many numbers."""
+        found, values = self._evidence, pd.Series(values).reset_index(drop=True)
+        if len(values) != len(found.covered):
+            raise ValueError(f"by has {len(values):,} values for {len(found.covered):,} rows")
+        if values.dtype.kind in "iufM" and values.nunique() > MOST_VALUES:
+            values = pd.qcut(values, 5, duplicates="drop", precision=6)
+        sizes = found.levels[found.alpha][1] if found.levels else nan
+        finite = np.where(found.unbounded, nan, found.covered)
+        rows = pd.DataFrame(
+            {"hit": found.covered, "finite": finite, "size": sizes, "trivial": found.unbounded}
+        )
+        return rows.groupby(values, observed=True, dropna=False).agg(
+            rows=("hit", "size"),
+            known=("hit", "count"),
+            coverage=("hit", "mean"),
+            coverage_of_finite=("finite", "mean"),
+            median_size=("size", "median"),
+            infinite_share=("trivial", "mean"),
+        )
 
     @property
     def _evidence(self) -> Evidence:
@@ -66,9 +93,10 @@ class Diagnostics:
 def diagnostics_of(found: Evidence) -> Diagnostics:
     verdict, findings = judge(found)
     shares: Any = (c.share if c else nan for c in (found.coverage, found.finite_coverage))
+    w = np.ones(found.target_rows) if found.target_rows else found.weights
     result = Diagnostics(
         found.effective_size,
-        float(1 / (found.weights / found.weights.max()).sum()) if found.weights.any() else nan,
+        float(1 / (w / w.max()).sum()) if w.any() else nan,
         float(found.unbounded.mean()),
         _chance_above(found.test_weights, np.sort(found.weights)),
         verdict,

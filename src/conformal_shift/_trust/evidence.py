@@ -53,8 +53,11 @@ class Evidence:
     balancing: bool = True  # whether the weights should make the tables alike
     notes: Sequence[Finding] = ()
     table: Mapping[str, Any] = field(default_factory=dict)  # the answers, by column
-    sizes: Any = None  # of the answers, and of those that ignore the shift
-    plain_covered: Any = None
+    levels: Mapping[float, tuple[Floats, Floats]] = field(default_factory=dict)  # (covered, sizes)
+    plain: Any = None  # the same pair for answers that ignore the shift
+    groups: Any = None  # of the calibration rows
+    dropped: Sequence[Any] = ()  # columns that the weights leave out
+    target_rows: int = 0  # the labelled target rows that calibrate in the source's place
 
     @property
     def trivial(self) -> str:
@@ -66,7 +69,12 @@ class Evidence:
 
     @cached_property
     def effective_size(self) -> float:
-        return effective_sample_size(self.weights) if self.weights.any() else 0.0
+        if self.target_rows or not self.weights.any():
+            return float(self.target_rows)
+        totals: Any = (
+            self.weights if self.groups is None else np.bincount(self.groups, self.weights)
+        )
+        return effective_sample_size(totals)
 
     @cached_property
     def shifts(self) -> list[Shift]:
@@ -83,6 +91,18 @@ class Evidence:
     @cached_property
     def finite_coverage(self) -> Coverage | None:
         return coverage_of(self.covered[~self.unbounded])
+
+    @cached_property
+    def cautions(self) -> Any:
+        """For each target row, why its answer is in doubt; or an empty text."""
+        reasons = np.where(self.unbounded, "too few labelled rows are like it", "").astype(object)
+        for breach in reversed(self.breaches or ()):
+            reasons[breach.rows] = f"outside: {breach.column} is {breach.how}"
+        if len(self.target) > 1:
+            reasons[np.logical_and.reduce([column.missing for column in self.target])] = (
+                "every feature is missing"
+            )
+        return reasons
 
     def standard_error(self, target_rows: float = np.inf) -> float:
         """Of coverage: from the calibration rows, and from counting on so many target rows."""

@@ -33,7 +33,8 @@ class Breach(NamedTuple):
 
 def limits(labelled: Sequence[Column], target: Sequence[Column], alpha: float) -> list[Limit]:
     pairs = (pair for pair in zip(labelled, target, strict=True) if pair[0].kind != "empty")
-    return [limit for known, new in pairs for limit in _limits(known, new.values, alpha)]
+    stretch = _stretch(labelled, alpha)
+    return [limit for known, new in pairs for limit in _limits(known, new.values, alpha, stretch)]
 
 
 def breaches(limits: Sequence[Limit], target: Sequence[Column]) -> list[Breach]:
@@ -59,7 +60,25 @@ def _breach(limit: Limit, column: Column) -> Breach:
     return Breach(column.name, rows, how)
 
 
-def _limits(column: Column, target: Floats, alpha: float) -> Iterator[Limit]:
+def _stretch(labelled: Sequence[Column], alpha: float) -> float:
+    """Many columns have many chance extremes, so their margins grow until few rows pass any.
+
+    Few is a tenth of alpha, counted by holding each column's last labelled value against the rest.
+    """
+    numbers = (c.values[np.isfinite(c.values)] for c in labelled if c.kind in ("number", "date"))
+    ends = (np.partition(side, -2) for x in numbers if len(x) > 2 for side in (x, -x))
+    passes = sorted((x[-1] - x[-2]) / margin for x in ends if (margin := _margin(x[:-1])))
+    allowed = max(3, int(alpha / 10 * len(labelled[0].values))) if labelled else 0
+    return max(1, passes[-allowed]) if len(passes) >= allowed > 0 else 1
+
+
+def _margin(known: Floats) -> float:
+    """As far again as the tail is long."""
+    tail = known.max() - np.quantile(known, 1 - np.clip(TAIL_ROWS / len(known), 0.1, 0.5))
+    return max(tail, np.ptp(known) / 10)
+
+
+def _limits(column: Column, target: Floats, alpha: float, stretch: float) -> Iterator[Limit]:
     known = column.values[np.isfinite(column.values)]
     if column.kind == "category":
         # Good and Turing: new categories turn up about as often as those seen just once.
@@ -67,20 +86,18 @@ def _limits(column: Column, target: Floats, alpha: float) -> Iterator[Limit]:
         if singles == 0 or _is_crowd(target >= len(column.levels), len(known), alpha, singles):
             yield Limit(column.name, "new", len(column.levels))
     elif len(known):
-        yield Limit(column.name, "below", -_bound(-known, -target, alpha), known.min())
-        yield Limit(column.name, "above", _bound(known, target, alpha), known.max())
+        yield Limit(column.name, "below", -_bound(-known, -target, alpha, stretch), known.min())
+        yield Limit(column.name, "above", _bound(known, target, alpha, stretch), known.max())
         if len(known) == len(column.values) and _is_crowd(np.isnan(target), len(known), alpha):
             yield Limit(column.name, "missing")
 
 
-def _bound(known: Floats, target: Floats, alpha: float) -> float:
-    """The top, if a crowd of target rows lies past it; else as far again as its tail is long."""
+def _bound(known: Floats, target: Floats, alpha: float, stretch: float) -> float:
+    """The top, if a crowd of target rows lies past it; else a margin above it."""
     top = known.max()
     rounding = 1e-6 * (np.ptp(known) or abs(top))
-    if _is_crowd(target > top + rounding, len(known), alpha):
-        return top + rounding
-    tail = top - np.quantile(known, 1 - np.clip(TAIL_ROWS / len(known), 0.1, 0.5))
-    return top + max(tail, np.ptp(known) / 10, rounding)
+    crowded = _is_crowd(target > top + rounding, len(known), alpha)
+    return top + max(rounding, 0 if crowded else stretch * _margin(known))
 
 
 def _is_crowd(rows: Mask, labelled: int, alpha: float, alike: int = 0) -> bool:

@@ -1,12 +1,14 @@
 """Whether to trust the result, in plain words."""
 
 from collections.abc import Iterator
-from math import ceil, log, sqrt
+from math import ceil
 from typing import Literal
 
 import numpy as np
+from scipy.stats import beta
 
 from conformal_shift._tables.table import listing
+from conformal_shift._trust.balance import noise
 from conformal_shift._trust.evidence import Evidence, Finding
 from conformal_shift._trust.wording import percent
 
@@ -19,28 +21,40 @@ FEWEST_ROWS = 20  # of each table, to say anything of a shift
 
 def judge(found: Evidence) -> tuple[Verdict, list[Finding]]:
     """The findings come gravest first. Only the target's responses can make the verdict good."""
-    checks = (_outside, _giveaways, _unbounded, _few_rows, _imbalance, _coverage)
-    findings = [*(finding for check in checks for finding in check(found)), *found.notes]
-    findings.sort(key=lambda finding: GRAVITY.index(finding.level))
+    signs = [sign for check in (_outside, _giveaways, _imbalance) for sign in check(found)]
+    if settled := _settled(found):  # signs of what might go wrong then count for little
+        signs = [sign._replace(level="note") for sign in signs]
+    facts = [fact for check in (_unbounded, _few_rows, _coverage) for fact in check(found)]
+    findings = sorted([*facts, *signs, *found.notes], key=lambda f: GRAVITY.index(f.level))
     if findings and findings[0].level != "note":
         return findings[0].level, findings
-    coverage = found.finite_coverage
-    return "good" if coverage and coverage.low >= 1 - 2 * found.alpha else "unverified", findings
+    return "good" if settled else "unverified", findings
+
+
+def _settled(found: Evidence) -> bool:
+    """Whether target responses put the miss rate below twice alpha, with 97.5% confidence."""
+    if n := found.target_rows:
+        misses = max(int(found.alpha * (n + 1)), 1)
+        if beta.ppf(0.975, misses, n + 1 - misses) <= 2 * found.alpha:
+            return True
+    return found.finite_coverage is not None and found.finite_coverage.low >= 1 - 2 * found.alpha
 
 
 def headline(found: Evidence, verdict: Verdict) -> str:
+    needed, known = ceil(10 / found.alpha), found.target_rows or found.coverage
+    checked = "features and the weights" if found.target else "weights"
     return {
-        "good": f"The target's responses bear these {found.noun} out.",
-        "unverified": f"These {found.noun} are unverified. The features and the weights passed "
-        "their checks, but whether the response behaves alike in the target is not known. About "
-        f"{ceil(10 / found.alpha):,} {'more ' * bool(found.coverage)}labelled target rows would "
-        "settle it.",
+        "good": f"Responses from the target bear these {found.noun} out.",
+        "unverified": f"These {found.noun} are unverified. The {checked} passed their checks, but "
+        f"{'too few' if known else 'no'} target responses were there to check whether the response "
+        f"behaves as in the labelled rows. About {needed:,} {'more ' * bool(known)}labelled target "
+        "rows would settle it.",
         "doubtful": f"Use these {found.noun} with care.",
         "bad": f"Do not rely on these {found.noun}.",
     }[verdict]
 
 
-def _by_share(share: float, text: str) -> Finding:
+def by_share(share: float, text: str) -> Finding:
     return Finding("bad" if share >= MANY else "doubtful" if share >= SOME else "note", text)
 
 
@@ -49,17 +63,21 @@ def _outside(found: Evidence) -> Iterator[Finding]:
         return
     outside, worst = found.outside, found.breaches[:MOST_NAMED]
     where = " ".join(f"In {b.rows.sum():,} of them, {b.column!r} is {b.how}." for b in worst)
-    refused = found.unbounded[outside].all()
-    result = f"Their {found.noun} {found.trivial}" if refused else "They rest on the weights alone"
-    yield _by_share(
-        outside.mean(),
-        f"{outside.sum():,} of {len(outside):,} target rows lie outside the labelled data. {where} "
-        f"{result}. Only labelled rows like them can mend that.",
-    )
+    refused = found.unbounded[outside].sum()
+    result = f"The {found.noun} of {refused:,} of them {found.trivial}. " * bool(refused)
+    if found.target_rows:
+        result = "The labelled target rows vouch for them on average."
+    elif refused < outside.sum():
+        result += f"The {'others' if refused else found.noun} assume that the model extrapolates."
+    else:
+        result += "Only labelled rows like them can mend that."
+    text = f"{outside.sum():,} of {len(outside):,} target rows lie outside the labelled data."
+    yield by_share(outside.mean(), f"{text} {where} {result}")
 
 
 def _giveaways(found: Evidence) -> Iterator[Finding]:
-    names = [str(shift.target.name) for shift in found.shifts if shift.gives_table_away]
+    shifts = (shift for shift in found.shifts if shift.target.name not in found.dropped)
+    names = [str(shift.target.name) for shift in shifts if shift.gives_table_away]
     if names and min(len(found.weights), len(found.test_weights)) >= FEWEST_ROWS:
         subject = "The column {} gives" if len(names) == 1 else "The columns {} each give"
         yield Finding(
@@ -70,14 +88,13 @@ def _giveaways(found: Evidence) -> Iterator[Finding]:
 
 
 def _unbounded(found: Evidence) -> Iterator[Finding]:
-    """Those that `_outside` has not explained."""
-    if (found.unbounded & ~found.outside).mean() < SOME:
+    if found.unbounded.mean() < SOME:
         return
     why = "those rows lie outside the labelled data, or where it is too thin to calibrate on"
     if found.pac:
         why = "the rows are too few for this PAC guarantee. Add rows, or raise alpha or delta"
     share = found.unbounded.mean()
-    yield _by_share(share, f"{percent(share)} of the {found.noun} {found.trivial}: {why}.")
+    yield by_share(share, f"{percent(share)} of the {found.noun} {found.trivial}: {why}.")
 
 
 def _few_rows(found: Evidence) -> Iterator[Finding]:
@@ -92,12 +109,11 @@ def _few_rows(found: Evidence) -> Iterator[Finding]:
 
 
 def _imbalance(found: Evidence) -> Iterator[Finding]:
-    if not (found.balancing and found.shifts) or found.unbounded.all():
+    if not (found.balancing and found.shifts) or found.unbounded.all() or found.target_rows:
         return
-    # Kolmogorov's 0.1% point for all the columns together, at the effective sample size.
-    point = sqrt(log(2000 * len(found.shifts)) / 2)
-    noise = point * sqrt(1 / max(found.effective_size, 1) + 1 / np.sum(~found.unbounded))
-    if names := [str(s.target.name) for s in found.shifts if s.weighted_gap > max(noise, 0.1)]:
+    most = noise(len(found.shifts), found.effective_size, np.count_nonzero(~found.unbounded))
+    shifts = (shift for shift in found.shifts if shift.target.name not in found.dropped)
+    if names := [str(shift.target.name) for shift in shifts if shift.weighted_gap > most]:
         yield Finding(
             "doubtful",
             f"The weights do not undo the shift in {listing(names, MOST_NAMED)}, so coverage may "
@@ -106,15 +122,17 @@ def _imbalance(found: Evidence) -> Iterator[Finding]:
 
 
 def _coverage(found: Evidence) -> Iterator[Finding]:
-    if (coverage := found.coverage) is None:
+    """Trivial answers cannot miss, so they would hide the misses of the others."""
+    if (coverage := found.finite_coverage) is None:
         return
     goal = 1 - found.alpha
     shortfall = (goal - coverage.share) / found.standard_error(coverage.rows)
     # With many rows, a shortfall of no practical weight would pass any test of chance.
     if shortfall > 2 and coverage.high < goal and 1 - coverage.share > 1.1 * found.alpha:
+        which = found.noun + " that are not trivial" * bool(found.unbounded.any())
         yield Finding(
             "bad" if shortfall > 3 and coverage.share < goal - 0.02 else "doubtful",
-            f"The {found.noun} hold only {percent(coverage.share)} of the target's responses, "
+            f"The {which} hold only {percent(coverage.share)} of the target's responses, "
             f"further below {percent(goal)} than chance explains. The response may depend on the "
             "features differently in the target, or the weights may be wrong.",
         )
