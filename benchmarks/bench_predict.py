@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,9 +23,9 @@ SPLITS = 100
 SIZES = (5_000, 100_000, 1_000_000)
 
 
-def outcome(labelled: pd.DataFrame, target: pd.DataFrame, **options: Any) -> dict[str, float]:
+def outcome(labelled: pd.DataFrame, target: pd.DataFrame, seed: int) -> dict[str, float]:
     """How the intervals for the last column do."""
-    model = AutoConformalRegressor(**options).fit(
+    model = AutoConformalRegressor(random_state=seed).fit(
         labelled.iloc[:, :-1], labelled.iloc[:, -1], target
     )
     found = model.diagnose(target, y=target.iloc[:, -1])
@@ -40,15 +39,13 @@ def outcome(labelled: pd.DataFrame, target: pd.DataFrame, **options: Any) -> dic
     }
 
 
-def over_splits(
-    data: pd.DataFrame, w: np.ndarray, sample: str, splits: int, **options: Any
-) -> pd.DataFrame:
+def over_splits(data: pd.DataFrame, w: np.ndarray, sample: str) -> pd.DataFrame:
     """An outcome for each of the paper's splits; `sample` is "shift" or "test"."""
     found = []
-    for seed in range(splits):
+    for seed in range(SPLITS):
         split = draw_split(w, np.random.default_rng(seed))
         labelled, target = data.iloc[split.train], data.iloc[getattr(split, sample)]
-        found.append(outcome(labelled, target, random_state=seed, **options))
+        found.append(outcome(labelled, target, seed))
     return pd.DataFrame(found)
 
 
@@ -59,7 +56,7 @@ def mean_and_error(values: pd.Series) -> str:
 def airfoil_rows() -> Iterator[Row]:
     raw = load_airfoil().frame
     w = tilted_airfoil(raw).w
-    shift, same = (over_splits(raw, w, sample, SPLITS) for sample in ("shift", "test"))
+    shift, same = (over_splits(raw, w, sample) for sample in ("shift", "test"))
     yield Row("Airfoil, shift: mean coverage", mean_and_error(shift["coverage"]))
     yield Row("Airfoil, shift: unweighted coverage", mean_and_error(shift["plain coverage"]))
     yield Row("Airfoil, shift: infinite intervals", f"{shift['infinite'].mean():.2%}")

@@ -51,8 +51,9 @@ def steady() -> Iterator[None]:
     """Sums differ in their last digits with the number of threads, and results must not.
 
     A model that stops early costs length, not coverage; the verdict reports a trivial PAC set.
+    Warnings are recorded, not filtered, since scikit-learn resets the filters in each thread.
     """
-    with threadpool_limits(1), warnings.catch_warnings(action="ignore", category=UserWarning):
+    with threadpool_limits(1), warnings.catch_warnings(record=True):
         yield
 
 

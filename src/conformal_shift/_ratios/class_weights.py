@@ -54,8 +54,11 @@ def estimate_class_weights(
 
 def share_errors(source: Floats, labels: Labels, target: Floats, w: Floats) -> Floats:
     """The standard errors of the target's class shares under soft BBSE, by the delta method."""
+    # Cross-fitted on features that say nothing, a model is steadily a little wrong, not informed.
+    if np.linalg.eigvals(confusion := _confusion(source, labels)).real.min() <= 0:
+        return np.full(len(w), np.inf)
     noise = np.cov(target.T) / len(target) + np.cov(source.T * w[labels]) / len(source)
-    inverse = np.linalg.inv(_confusion(source, labels))
+    inverse = np.linalg.inv(confusion)
     shares = np.bincount(labels, minlength=len(w)) / len(labels)
     return shares * np.sqrt(np.abs(np.diag(inverse @ noise @ inverse.T)))
 

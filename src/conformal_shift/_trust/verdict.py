@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from math import ceil
 from typing import Literal
 
-import numpy as np
 from scipy.stats import beta
 
 from conformal_shift._tables.table import listing
@@ -111,7 +110,7 @@ def _few_rows(found: Evidence) -> Iterator[Finding]:
 def _imbalance(found: Evidence) -> Iterator[Finding]:
     if not (found.balancing and found.shifts) or found.unbounded.all() or found.target_rows:
         return
-    most = noise(len(found.shifts), found.effective_size, np.count_nonzero(~found.unbounded))
+    most = noise(len(found.shifts), found.effective_size, (~found.unbounded).sum())
     shifts = (shift for shift in found.shifts if shift.target.name not in found.dropped)
     if names := [str(shift.target.name) for shift in shifts if shift.weighted_gap > most]:
         yield Finding(
