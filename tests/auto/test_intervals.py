@@ -10,6 +10,7 @@ from numpy.testing import assert_array_equal
 from own import rows
 
 from conformal_shift import AutoConformalClassifier, AutoConformalRegressor
+from conformal_shift._ratios.class_weights import share_errors
 
 QUICK = {"model": "linear", "ratio": "logistic"}
 
@@ -185,6 +186,13 @@ def test_class_shares_that_cannot_be_estimated_are_not_used():
     _, found = run(*noise, shift="label", model="linear")
     assert "shares cannot be estimated" in said(found)
     assert found.coverage > 0.8
+
+
+def test_a_model_that_is_steadily_wrong_gives_no_shares():
+    labels = np.arange(1000) % 2
+    right = np.array([[0.51, 0.49], [0.49, 0.51]])[labels]
+    assert share_errors(right, labels, right, np.ones(2)).max() < 0.05
+    assert np.isinf(share_errors(1 - right, labels, right, np.ones(2))).all()
 
 
 def test_a_class_that_only_the_target_has_is_named():
