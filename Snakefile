@@ -19,6 +19,7 @@ include: "workflow/rules/label_shift.smk"
 include: "workflow/rules/pac.smk"
 include: "workflow/rules/online.smk"
 include: "workflow/rules/experiment.smk"
+include: "workflow/rules/sweep.smk"
 # Airfoil's rules are written out. The others' are made here: data, trials, claims, figures.
 include: "workflow/rules/studies.smk"
 include: "workflow/rules/report.smk"
@@ -27,7 +28,7 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        [target.outputs for target in TARGETS],
+        [target.outputs for target in TARGETS if target.default],
         "results/claims.csv",
         "results/report.html",
 

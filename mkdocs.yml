@@ -1,7 +1,9 @@
 site_name: conformal-shift
 use_directory_urls: false # so that the site opens from a folder
-theme: {name: readthedocs, highlightjs: false}
+theme: {name: readthedocs, highlightjs: false, search_index_only: true}
 extra_css: [style.css]
+extra_javascript: [search.js]
+hooks: [docs/search_hook.py]
 exclude_docs: |
   *.py
   __pycache__/
@@ -31,6 +33,7 @@ nav:
   - online.md
   - own-data.md
   - forecasts.md
+  - questions.md
   - experiment.md
   - files.md
   - teaching.md

@@ -1,5 +1,6 @@
 # Every figure from few trials. Most verdicts then read "underpowered".
 airfoil: {trials: 200, shard_size: 200}
+sweep: {trials: 20}
 
 theory:
   lemma: {trials: 500}

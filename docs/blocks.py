@@ -16,18 +16,11 @@ from conformal_shift._replication.common.claims import VERDICTS, Paper
 from conformal_shift._replication.common.settings import Trials
 from conformal_shift._replication.pipeline.config import General
 from conformal_shift._replication.report.numbers import plain, with_error
-from conformal_shift._replication.report.page import RELATIONS, score
+from conformal_shift._replication.report.page import RELATIONS
+from conformal_shift._replication.report.scores import KINDS, by_kind, other_checks, score
 
 ROOT = Path(__file__).parents[1]
 DOWNLOADED = ROOT / "docs/downloaded-claims.csv"
-LINKS = {  # by the words of a citation
-    "Tibshirani, Barber, Candès and Ramdas": "https://arxiv.org/abs/1904.06019",
-    "Podkopaev and Ramdas": "https://arxiv.org/abs/2103.03323",
-    "Park, Dobriban, Lee and Bastani": "https://openreview.net/forum?id=DhP9L8vIyLc",
-    "Gibbs and Candès, NeurIPS 2021": "https://arxiv.org/abs/2106.00170",
-    "JMLR 2024": "https://arxiv.org/abs/2208.08401",
-    "Bastani et al.": "https://arxiv.org/abs/2206.01067",
-}
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -52,43 +45,60 @@ def source(module: str, function: str) -> str:
     return f"```py\n# src/{place}.py\n{getsource(getattr(import_module(module), function))}```"
 
 
+def example(name: str) -> str:
+    return f"```python\n{(ROOT / 'examples' / name).read_text('utf-8')}```"
+
+
 def airfoil_claims() -> str:
     claims = _claims().query("study == 'airfoil'")
     rows = []
-    for arm, pair in claims.groupby(claims["claim"].str.split(":").str[0], sort=False):
+    for arm, own in claims.groupby(claims["claim"].str.split(":").str[0], sort=False):
         cells = [
-            (plain(c.published, 4), with_error(c.ours, c.standard_error)) for c in pair.itertuples()
+            (plain(c.published, 4), with_error(c.ours, c.standard_error)) for c in own.itertuples()
         ]
-        rows.append([f"`{arm}`", *cells[0], *cells[1], ", ".join(pair["verdict"].unique())])
+        rows.append([f"`{arm}`", *cells[0], *cells[1], ", ".join(own["verdict"].unique())])
     return _table(
         ["Arm", "Mean coverage: authors", "Ours", "Median length: authors", "Ours", "Verdicts"],
         rows,
     )
 
 
-def _linked(citation: str) -> str:
-    return re.sub("|".join(LINKS), lambda found: f"[{found[0]}]({LINKS[found[0]]})", citation)
+def _linked(paper: Paper) -> str:
+    links = "; ".join(f"[{title}]({link})" for title, link in paper.links.items())
+    return f"{paper.citation}: {links}"
 
 
 def scoreboard() -> str:
     rows = [
-        [f"{paper.title} ({_linked(paper.citation)})", *(score(claims)[v] for v in VERDICTS)]
-        for paper, claims in _papers()
+        [f"{p.title} ({_cited(p)})", *(score(claims)[v] for v in VERDICTS), other_checks(claims)]
+        for p, claims in _papers()
     ]
-    return _table(["Paper", *(verdict.capitalize() for verdict in VERDICTS)], rows)
+    return _table(["Paper", *(verdict.capitalize() for verdict in VERDICTS), "Other checks"], rows)
+
+
+def _cited(paper: Paper) -> str:
+    """Shorter: the citation is the first link, and any others are numbered."""
+    labels = [paper.citation, *range(2, len(paper.links) + 1)]
+    return ", ".join(map("[{}]({})".format, labels, paper.links.values())) or paper.citation
+
+
+def bases() -> str:
+    rows = [[KINDS[kind], *(n[v] for v in VERDICTS)] for kind, n in by_kind(_claims()).items()]
+    return _table(["Basis", *(verdict.capitalize() for verdict in VERDICTS)], rows)
 
 
 def _claim_table(claims: pd.DataFrame) -> str:
     rows = [
         [
             f"{c.study}: {c.claim}",
-            f"{RELATIONS[c.relation]}{plain(c.published)} ({c.basis})",
+            f"{RELATIONS[c.relation]}{plain(c.published)} ({c.basis}"
+            + (", second-hand)" if c.second_hand else ")"),
             with_error(c.ours, c.standard_error),
-            c.verdict,
+            f"{c.verdict}. {c.reason}" if c.verdict == "differs" else c.verdict,
         ]
         for c in claims.itertuples()
     ]
-    return _table(["Claim", "Published", "Ours", "Verdict"], rows)
+    return _table(["Claim", "Published", "Ours", "Verdict, and the likely reason"], rows)
 
 
 def unreplicated() -> str:
@@ -107,7 +117,7 @@ def downloaded() -> str:
 
 def departures() -> str:
     lists = ((paper, "\n".join(f"- {d}" for d in paper.departures)) for paper, _ in _papers())
-    return "\n\n".join(f"### {p.title}\n\n{_linked(p.citation)}.\n\n{items}" for p, items in lists)
+    return "\n\n".join(f"### {p.title}\n\n{_linked(p)}.\n\n{items}" for p, items in lists)
 
 
 def _measured(name: str) -> pd.DataFrame:
@@ -144,6 +154,8 @@ def times() -> str:
 
 
 def _keys(schema: type[BaseModel], defaults: dict[str, Any]) -> Iterator[list[str]]:
+    optional = {key: f.default for key, f in schema.model_fields.items() if not f.is_required()}
+    defaults = optional | defaults
     for key, field in schema.model_fields.items():
         default = yaml.safe_dump(
             [defaults.get(key)], default_flow_style=True, sort_keys=False, width=999

@@ -19,7 +19,8 @@ def edges() -> list[str]:
         graph = subprocess.check_output(command, cwd=ROOT, text=True)
     names = dict(re.findall(r'(\d+)\[label = "(\w+)"', graph))
     pairs = ((names[a], names[b]) for a, b in re.findall(r"(\d+) -> (\d+)", graph))
-    return sorted(f"{a}->{b}" for a, b in pairs if b != "airfoil")  # the target only collects
+    collecting = ("airfoil", "write_target_report")  # nearly every rule leads to these
+    return sorted(f"{a}->{b}" for a, b in pairs if b not in collecting)
 
 
 def drawn_edges() -> list[str]:

@@ -34,7 +34,9 @@ def test_a_box_spans_the_quartiles_of_the_finite_values():
 
 
 def test_boxes_keep_their_rows_when_nothing_is_finite():
-    assert not drawn(marks.boxes, [np.inf], [np.inf]).patches
+    axes = drawn(marks.boxes, [np.inf], [np.inf])
+    assert not axes.patches
+    assert [text.get_text() for text in axes.texts] == ["always infinite"] * 2
 
 
 def test_a_bar_is_the_mean_share_in_percent():
@@ -58,10 +60,10 @@ def test_a_density_counts_the_trials_beyond_its_axis():
 @pytest.mark.parametrize("length", [15.0, np.inf])
 def test_one_trial_of_one_arm_draws(length):
     table = trials(["shift_oracle"], 1).assign(median_length=length)
-    (entry,) = airfoil.length(table, None).axes[1].get_legend().texts
+    (entry,) = airfoil.length(table, None).axes[0].get_legend().texts
     assert f"median {length}" in entry.get_text()
-    assert airfoil.coverage(table, 0.1).axes[1].collections
-    assert not airfoil.no_shift(table, 0.1).axes[0].collections
+    assert airfoil.coverage(table, 0.1).axes[0].collections
+    assert not airfoil.no_shift(table, 0.1).axes
 
 
 def test_a_figure_is_the_same_to_the_byte_under_any_matplotlibrc(tmp_path):

@@ -72,3 +72,36 @@ def test_moving_a_slider_redraws_both_figures(page):
     assert page.inner_text("#tilt-value") == "1.1"
     assert page.inner_html("#distribution") != before[0]
     assert page.inner_html("#histogram") != before[1]
+
+
+def test_each_slider_has_its_label(page):
+    for name in ("Tilt", "Miss rate", "Calibration size", "Test point"):
+        assert page.get_by_role("slider", name=name).count() == 1
+
+
+def test_each_move_shows_what_it_says(page):
+    def after(move, *outputs):
+        page.get_by_role("button", name=move).click()
+        texts = (page.inner_text(f"#{output}") for output in outputs)
+        return [float(text.replace("∞", "inf").removesuffix("%")) for text in texts]
+
+    coverages, thresholds = (
+        [f"unweighted-{x}", f"weighted-{x}"] for x in ("coverage", "threshold")
+    )
+    assert after("No shift", *coverages) == pytest.approx([0.9, 0.9], abs=0.005)
+    plain, weighted, q_plain, q = after("large errors", *coverages, *thresholds)
+    assert (plain < 0.85, weighted >= 0.9, q_plain < q < np.inf) == (True, True, True)
+    plain, q_plain, q = after("small errors", coverages[0], *thresholds)
+    assert (plain > 0.93, q < q_plain) == (True, True)
+    assert after("test point out", thresholds[1]) == after("eight", thresholds[0]) == [np.inf]
+    assert after("strong", "weighted-infinite")[0] > 25
+
+
+def test_after_back_the_numbers_are_the_sliders(page):
+    page.reload()
+    page.fill("#tilt", "-0.5")
+    before = page.inner_text("main")
+    page.goto("about:blank")
+    page.go_back()
+    page.wait_for_function("byId('tilt-value').value === '-0.5'", timeout=20_000)
+    assert (page.input_value("#tilt"), page.inner_text("main")) == ("-0.5", before)

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from math import inf
+from typing import get_args
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 from conformal_shift import WeightedConformalRegressor
 from conformal_shift._replication.airfoil.claims import PAPER
 from conformal_shift._replication.common.claims import (
+    Basis,
     Claim,
     Evidence,
     check_claims,
@@ -15,6 +17,7 @@ from conformal_shift._replication.common.claims import (
     verdict,
 )
 from conformal_shift._replication.common.summary import Estimate, mean, median, summarise
+from conformal_shift._replication.report import scores
 from conformal_shift.experiment import PAPER_ARMS, run_trials
 
 SETTINGS = PAPER.assumes["airfoil"]
@@ -38,8 +41,8 @@ def oracle_verdicts(trials, **changed):
 
 
 def test_a_full_run_replicates_and_a_short_one_is_underpowered():
-    assert oracle_verdicts(5000) == ["replicated"] * 2
-    assert oracle_verdicts(200) == ["underpowered"] * 2
+    assert oracle_verdicts(5000) == ["replicated"] * 4
+    assert oracle_verdicts(200) == ["underpowered"] * 4
 
 
 def test_an_error_in_the_public_regressor_differs(monkeypatch):
@@ -49,11 +52,28 @@ def test_an_error_in_the_public_regressor_differs(monkeypatch):
         return right(self.set_params(density_ratio=None), X, y)
 
     monkeypatch.setattr(WeightedConformalRegressor, "conformalize", ignoring_the_weights)
-    assert oracle_verdicts(200) == ["differs"] * 2
+    assert oracle_verdicts(200) == ["differs"] * 4
+
+
+def test_the_right_mean_with_the_wrong_spread_differs():
+    coverage = np.random.default_rng(0).normal(0.9086, 0.03, 5000)  # the authors' spread is 0.041
+    rows = pd.DataFrame({"arm": "shift_oracle", "coverage": coverage, "median_length": 1.0})
+    claims = check_claims(PAPER, Evidence({"airfoil": rows}, {"airfoil": SETTINGS}))
+    on = claims[claims["claim"].str.contains("shift_oracle.*coverage")]
+    assert on["verdict"].tolist() == ["replicated", "differs"]
+    assert [bool(reason) for reason in on["reason"]] == [False, True]
+
+
+def test_the_headline_counts_only_what_authors_printed_plotted_or_saved():
+    bases = [*get_args(Basis), "printed"]
+    claims = pd.DataFrame({"basis": bases, "verdict": "replicated", "second_hand": False})
+    claims.loc[len(bases) - 1, "second_hand"] = True
+    assert (scores.score(claims), scores.other_checks(claims)) == ({"replicated": 3}, "5 met")
+    assert [count.total() for count in scores.by_kind(claims).values()] == [1] * 8
 
 
 def test_other_settings_do_not_test_the_paper():
-    assert oracle_verdicts(5, alpha=0.2) == ["not run"] * 2
+    assert oracle_verdicts(5, alpha=0.2) == ["not run"] * 4
 
 
 @pytest.mark.parametrize(

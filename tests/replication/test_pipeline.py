@@ -41,7 +41,7 @@ def test_a_small_run_makes_everything(project):
     assert trials.groupby("arm")["trial"].agg(list).tolist() == [list(range(1, 9))] * 8
     assert (
         pd.read_csv(project.folder / "results/claims.csv")["verdict"].tolist()
-        == ["underpowered"] * 16
+        == ["underpowered"] * 32
     )
     assert len(list(project.folder.glob("figures/*.png"))) == 5
     assert len(list(project.folder.glob("figures/*.pdf"))) == 5
@@ -52,7 +52,11 @@ def test_only_what_depends_on_a_change_reruns(project):
     package = project.folder / "src/conformal_shift"
     assert project.planned(*small()) == set()
     with edited(package / "_replication/airfoil/figures.py"):
-        assert {rule.split("_")[0] for rule in project.planned(*small())} == {"draw", "airfoil"}
+        assert {rule.split("_")[0] for rule in project.planned(*small())} == {
+            "draw",
+            "write",
+            "airfoil",
+        }
     with edited(package / "_core/threshold.py"):
         rules = project.planned(*small())
         assert {"conformal", "check_airfoil_claims", "draw_airfoil_coverage"} <= rules
@@ -100,6 +104,25 @@ def test_an_arm_does_not_depend_on_the_others(project, tmp_path):
     assert set(lines) < set(project.read(TRIALS).splitlines())
 
 
+def test_a_ninth_arm_runs_apart_and_a_sweep_repeats_the_same_trials(project, tmp_path):
+    (mine := tmp_path / "mine.py").write_text(
+        "from conformal_shift.experiment import Arm\n"
+        "ARMS = {'mine': Arm('shift', weights='logistic', halving='shift_logistic')}"
+    )
+    swept = "results/sweep/trials.csv"
+    config = ["airfoil={arms: [shift_oracle], extra_arms: mine.py}"]
+    config += ["sweep={trials: 8, alpha: [0.1, 0.3], tilt_scale: [1]}"]
+    arguments = (swept, "-d", str(tmp_path), "--config", *config)
+    project.run(*arguments)
+    cells = pd.read_csv(tmp_path / swept).replace("mine", "shift_logistic").groupby("alpha")
+    papers = pd.read_csv(project.folder / TRIALS).query("arm in ['shift_oracle', 'shift_logistic']")
+    assert cells.get_group(0.1)[list(papers)].to_numpy().tolist() == papers.to_numpy().tolist()
+    assert cells["coverage"].mean().tolist() == pytest.approx([0.9, 0.7], abs=0.07)
+    with edited(mine):
+        os.utime(mine, (1e9, 1e9))  # as a file that is moved into place may be dated
+        assert project.planned(*arguments) == {"extra_arms", "gather_sweep"}
+
+
 def test_a_second_run_is_refused_and_a_killed_one_resumes(project, tmp_path):
     arguments = ("-d", str(tmp_path), *small(target=TRIALS))
     first = project.start(*arguments)
@@ -130,6 +153,7 @@ def test_a_wrong_checksum_is_a_clear_error_and_leaves_no_file(project, tmp_path)
         ("airfoil={trails: 5}", "airfoil.trails: unknown"),
         ("airfoil={trials: 0}", "airfoil.trials: Input should be greater"),
         ("airfoil={arms: [oracle]}", "unknown arm oracle"),
+        ("airfoil={extra_arms: absent.py}", "airfoil.extra_arms: there is no file"),
         ("mirror=nowhere", "mirror: there is no folder"),
     ],
 )

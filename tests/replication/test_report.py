@@ -7,11 +7,16 @@ from hashlib import sha256
 import pandas as pd
 import pytest
 from browser import opened
+from running import ROOT
 
 from conformal_shift._cli.replicate import _with_config_first
 
 pytestmark = pytest.mark.xdist_group("report")
-FEWER = ["airfoil={trials: 20}", "seed=7"]
+FEWER = [f"airfoil={{trials: 20, extra_arms: {ROOT}/examples/ninth_arm.py}}", "seed=7"]
+SEEN = ["printed", "figure", "authors' code"]
+CUT_OFF = """[...document.querySelectorAll("body *")]
+    .filter(e => e.getBoundingClientRect().right > innerWidth || e.scrollWidth > e.clientWidth + 1)
+    .map(e => e.outerHTML.slice(0, 80))"""
 
 
 def replicate(folder, *arguments):
@@ -40,17 +45,22 @@ def test_a_short_run_contradicts_no_theorem_and_says_what_it_lacks(run):
     assert set(wine["note"]) == {"the mirror lacks winequality-white.csv"}
 
 
-@pytest.mark.parametrize("width", [1280, 390])
+@pytest.mark.parametrize("width", [1280, 360])
 def test_the_page_holds_every_claim_and_figure_offline(run, width):
     claims = pd.read_csv(run / "results/claims.csv")
     with opened(run / "results/report.html", width) as page:
         assert sorted(page.locator("td.verdict").all_inner_texts()) == sorted(claims["verdict"])
         counts = page.locator("#scoreboard [data-label=underpowered]").all_inner_texts()
-        theirs = claims.query("basis != 'ours' and verdict == 'underpowered'")
+        theirs = claims.query("basis in @SEEN and not second_hand and verdict == 'underpowered'")
         assert sum(map(int, counts)) == len(theirs)
         loaded = page.evaluate("[...document.images].filter(image => image.naturalWidth).length")
         assert loaded == len(list(run.glob("figures/*.png")))
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        assert page.locator("figcaption code").count() == loaded
+        assert "neighbours" in page.inner_text(".arms")
+        assert page.evaluate(CUT_OFF) == []
+        page.emulate_media(media="print")
+        page.set_viewport_size({"width": 680, "height": 900})  # A4, less its margins
+        assert page.evaluate(CUT_OFF) == []
 
 
 def test_the_page_records_the_run(run):

@@ -1,18 +1,26 @@
 # Tibshirani, Barber, Candès and Ramdas (2019), from the data to the histograms.
 # A rule's `code` is a checksum of its script and all that it imports, so that an edit reruns it.
 
-from conformal_shift._replication.airfoil.settings import TiltSettings
+from conformal_shift._replication.airfoil.settings import Tilting, TiltSettings
+from conformal_shift.experiment._design import AIRFOIL_SETTINGS, AIRFOIL_TILT
 
 AIRFOIL = section("airfoil", TiltSettings)
-TILT_STEPS = ["split", "logistic_ratios", "forest_ratios", "conformal"]
-AIRFOIL_STUDY = Study("airfoil", AIRFOIL, steps=TILT_STEPS)
-# By study. experiment.smk adds a user's table, which the rules with {study} then serve too.
-TILTED, RAW_TABLES = {"airfoil": AIRFOIL}, {"airfoil": AIRFOIL_DATA.table}
+AIRFOIL_ARMS_FILE = CONFIG.file("airfoil.extra_arms", AIRFOIL.extra_arms)
+# By study. experiment.smk and sweep.smk add theirs, which the rules with {study} then serve too.
+TILTED = {"airfoil": Tilting("airfoil", AIRFOIL, AIRFOIL_DATA.table, AIRFOIL_ARMS_FILE)}
+AIRFOIL_STUDY = TILTED["airfoil"].study
+# Only then are the authors' histograms drawn over ours.
+AS_IN_THE_PAPER = AIRFOIL.model_dump(include=set(AIRFOIL_SETTINGS)) == AIRFOIL_SETTINGS
+AUTHORS_COUNTS = ["_replication/airfoil/authors.json"]
+if AIRFOIL.tilt != AIRFOIL_TILT:
+    logger.warning(
+        f"The airfoil tilt in use is {AIRFOIL.tilt}. Yours is merged into the default one: "
+        "give a feature 0 to switch it off."
+    )
 CAPTIONS = {
-    "coverage": "Coverage over trials. Top: ordinary conformal, without and with shift. Middle: "
-    "true weights, beside an unshifted sample of the same effective size. Bottom: estimated "
-    "weights. Solid lines mark the means, and the dashed line the nominal level.",
-    "length": "Median interval length over trials, in the same panels. Lines mark the medians.",
+    "coverage": "Coverage over trials, by arm. Solid lines mark the means, and the dashed line the "
+    "nominal level.",
+    "length": "Each trial's median interval length, by arm. Lines mark the medians over trials.",
     "no_shift": "What estimating weights costs when there is no shift. Solid lines mark the mean "
     "coverage and the median length.",
     "tilt": "The tilt in the first trial: the response against each tilted feature, and that "
@@ -29,12 +37,14 @@ TARGETS.append(AIRFOIL_TARGET)
 
 
 wildcard_constraints:
-    study="airfoil|experiment",
+    study="airfoil|experiment|sweep/tilt_[^/]+",
+    number=r"[1-9]\d*",
 
 
 rule airfoil:
     input:
         AIRFOIL_TARGET.outputs,
+        AIRFOIL_TARGET.report,
         "results/claims.csv",
 
 
@@ -59,7 +69,7 @@ rule get_airfoil_data:
 
 rule prepare_table:
     input:
-        raw=lambda w: RAW_TABLES[w.study],
+        raw=tilting("raw_table"),
     output:
         "results/{study}/data.csv",
     log:
@@ -69,7 +79,7 @@ rule prepare_table:
     params:
         response=setting("response"),
         transforms=setting("transforms"),
-        tilted=lambda w: list(TILTED[w.study].tilt),
+        tilted=lambda w: list(TILTED[w.study].settings.tilt),
         code=code("airfoil/prepare.py"),
     message:
         "{wildcards.study}: transform the table"
@@ -88,11 +98,11 @@ rule split:
         ENVIRONMENT
     params:
         seed=CONFIG.seed,
-        study="{study}",
+        study=tilting("name"),
         tilt=setting("tilt"),
         code=code("airfoil/split.py"),
     message:
-        "{wildcards.study}: split into train, test and shift, trials {wildcards.span}"
+        "{wildcards.study}: split into train, test and shift by {params.tilt}, trials {wildcards.span}"
     script:
         "../scripts/airfoil/split.py"
 
@@ -109,9 +119,9 @@ rule logistic_ratios:
         ENVIRONMENT
     params:
         seed=CONFIG.seed,
-        study="{study}",
+        study=tilting("name"),
         tilt=setting("tilt"),
-        samples=lambda w: TILTED[w.study].samples_weighted_by("logistic"),
+        samples=lambda w: TILTED[w.study].settings.samples_weighted_by("logistic"),
         code=code("airfoil/logistic_ratios.py"),
     message:
         "{wildcards.study}: fit logistic density ratios, trials {wildcards.span}"
@@ -132,9 +142,9 @@ rule forest_ratios:
         ENVIRONMENT
     params:
         seed=CONFIG.seed,
-        study="{study}",
+        study=tilting("name"),
         tilt=setting("tilt"),
-        samples=lambda w: TILTED[w.study].samples_weighted_by("forest"),
+        samples=lambda w: TILTED[w.study].settings.samples_weighted_by("forest"),
         trees=setting("trees"),
         code=code("airfoil/forest_ratios.py"),
     message:
@@ -157,10 +167,12 @@ rule conformal:
         ENVIRONMENT
     params:
         seed=CONFIG.seed,
-        study="{study}",
+        study=tilting("name"),
         tilt=setting("tilt"),
         alpha=setting("alpha"),
+        cells=tilting("cells"),
         arms=setting("arms"),
+        shared_halving=setting("shared_halving"),
         code=code("airfoil/conformal.py"),
     message:
         "{wildcards.study}: run unweighted and weighted conformal, trials {wildcards.span}"
@@ -168,9 +180,61 @@ rule conformal:
         "../scripts/airfoil/conformal.py"
 
 
+rule extra_arms:
+    input:
+        **rules.conformal.input,
+        arms_file=tilting("arms_file"),
+    output:
+        "results/{study}/extra_shards/{span}.csv",
+    log:
+        "logs/{study}/extra_arms/{span}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        seed=CONFIG.seed,
+        study=tilting("name"),
+        tilt=setting("tilt"),
+        alpha=setting("alpha"),
+        cells=tilting("cells"),
+        trees=setting("trees"),
+        shared_halving=setting("shared_halving"),
+        own_code=own_code,
+        code=code("airfoil/extra_arms.py"),
+    message:
+        "{wildcards.study}: run your own arms, trials {wildcards.span}"
+    script:
+        "../scripts/airfoil/extra_arms.py"
+
+
+rule trial_in_full:
+    input:
+        data="results/{study}/data.csv",
+        arms_file=lambda w: TILTED[w.study].arms_file or [],
+    output:
+        "results/{study}/trial/{number}.csv",
+    log:
+        "logs/{study}/trial/{number}.log",
+    conda:
+        ENVIRONMENT
+    params:
+        seed=CONFIG.seed,
+        study=tilting("name"),
+        tilt=setting("tilt"),
+        alpha=setting("alpha"),
+        arms=setting("arms"),
+        trees=setting("trees"),
+        shared_halving=setting("shared_halving"),
+        own_code=own_code,
+        code=code("airfoil/trial_in_full.py"),
+    message:
+        "{wildcards.study}: write out trial {wildcards.number}"
+    script:
+        "../scripts/airfoil/trial_in_full.py"
+
+
 rule gather_airfoil:
     input:
-        shards=expand("results/airfoil/shards/{span}.csv", span=AIRFOIL_STUDY.ranges),
+        shards=AIRFOIL_STUDY.shards,
     output:
         "results/airfoil/trials.csv",
     log:
@@ -205,6 +269,25 @@ rule summarise_airfoil:
         "../scripts/summarise.py"
 
 
+rule differences:
+    input:
+        trials="results/{study}/trials.csv",
+    output:
+        "results/{study}/differences.csv",
+    log:
+        "logs/{study}/differences.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        baseline=setting("baseline"),
+        code=code("airfoil/differences.py"),
+    message:
+        "{wildcards.study}: compare each arm with the baseline"
+    script:
+        "../scripts/airfoil/differences.py"
+
+
 rule check_airfoil_claims:
     input:
         trials="results/airfoil/trials.csv",
@@ -220,7 +303,7 @@ rule check_airfoil_claims:
         settings={"airfoil": AIRFOIL.arguments()},
         not_run={},
         seed=CONFIG.seed,
-        code=code("airfoil/claims.py"),
+        code=code("airfoil/claims.py", reads=AUTHORS_COUNTS),
     message:
         "airfoil: check the claims"
     script:
@@ -240,8 +323,9 @@ rule draw_airfoil_coverage:
         ENVIRONMENT
     params:
         alpha=AIRFOIL.alpha,
+        authors=AS_IN_THE_PAPER,
         caption=CAPTIONS["coverage"],
-        code=code("airfoil/draw_coverage.py"),
+        code=code("airfoil/draw_coverage.py", reads=AUTHORS_COUNTS),
     message:
         "draw airfoil_coverage"
     script:
@@ -261,8 +345,9 @@ rule draw_airfoil_length:
         ENVIRONMENT
     params:
         cut=40.0,
+        authors=AS_IN_THE_PAPER,
         caption=CAPTIONS["length"],
-        code=code("airfoil/draw_length.py"),
+        code=code("airfoil/draw_length.py", reads=AUTHORS_COUNTS),
     message:
         "draw airfoil_length"
     script:
@@ -282,8 +367,9 @@ rule draw_airfoil_no_shift:
         ENVIRONMENT
     params:
         alpha=AIRFOIL.alpha,
+        authors=AS_IN_THE_PAPER,
         caption=CAPTIONS["no_shift"],
-        code=code("airfoil/draw_no_shift.py"),
+        code=code("airfoil/draw_no_shift.py", reads=AUTHORS_COUNTS),
     message:
         "draw airfoil_no_shift"
     script:
@@ -321,7 +407,7 @@ rule first_split:
         ENVIRONMENT
     params:
         seed=CONFIG.seed,
-        study="{study}",
+        study=tilting("name"),
         tilt=setting("tilt"),
         code=code("airfoil/first_split.py"),
     message:

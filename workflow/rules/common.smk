@@ -1,14 +1,21 @@
 # Helpers for the rule files.
 
 import os
+import shlex
 import sys
 from dataclasses import asdict
 from pathlib import Path
 
+import yaml
 from filelock import FileLock, Timeout
 
 from conformal_shift._replication.common.sources import UCI_FILE
-from conformal_shift._replication.pipeline.code import PACKAGE, checksum, imported_by
+from conformal_shift._replication.pipeline.code import (
+    PACKAGE,
+    checksum,
+    imported_by,
+    with_neighbours,
+)
 from conformal_shift._replication.pipeline.config import Config
 from conformal_shift._replication.pipeline.gathering import gather_claims
 from conformal_shift._replication.pipeline.plan import Data, Figure, Study, Target
@@ -19,6 +26,7 @@ ENVIRONMENT = f"{workflow.basedir}/envs/conda.yaml"
 os.environ["CONFORMAL_SHIFT_PACKAGE"] = str(PACKAGE)  # for that environment's post-deploy script
 AIRFOIL_DATA = Data("airfoil", "airfoil/get_data.py", [UCI_FILE])
 CONFIG = Config(config, os.environ.get(STARTED_IN, os.getcwd()))
+REPORT = "results/report.html"
 TARGETS = []
 refuse_missing_profile(sys.argv[1:], workflow.workdir_init, workflow.basedir)
 
@@ -35,9 +43,23 @@ def section(key, schema):
     return CONFIG.section(key, schema)
 
 
-def setting(key):
+def tilting(field):
     """Of the tilting experiment that the wildcard `study` names."""
-    return lambda wildcards: getattr(TILTED[wildcards.study], key)
+    return lambda wildcards: getattr(TILTED[wildcards.study], field)
+
+
+def setting(key):
+    return lambda wildcards: getattr(TILTED[wildcards.study].settings, key)
+
+
+def own_code(wildcards):
+    """A checksum of the user's file of arms, and of what it imports from its folder and from us."""
+    if not (file := TILTED[wildcards.study].arms_file):
+        return None
+    try:
+        return checksum(*{f for own in with_neighbours(Path(file)) for f in imported_by(own)})
+    except SyntaxError as error:
+        raise SystemExit(f"Error in {error.filename}, line {error.lineno}: {error.msg}") from None
 
 
 def code(script, reads=()):
@@ -79,16 +101,32 @@ def refresh_claims():
 def job_logs(targets):
     """By rule, the logs of this run's trials; then those of its figures."""
     trials = {
-        f"{study.name}: {rule}": [study.log(rule, span) for span in study.ranges]
+        f"{study.name}: {rule}": study.logs(rule)
         for target in targets
         for study in target.running
         for rule in study.rules
     }
-    shared = [
-        name for target in targets if target is not AIRFOIL_TARGET for name in drawing_jobs(target)
+    names = [
+        name
+        for target in targets
+        for name in (
+            [f.name for f in target.drawn] if target is AIRFOIL_TARGET else drawing_jobs(target)
+        )
     ]
-    names = [figure.name for figure in AIRFOIL_TARGET.figures] + shared
     return trials | {"figures": [f"logs/figures/{name}.log" for name in names]}
+
+
+def reported(wildcards):
+    """The targets of a report: the one in its path, or else those of a default run."""
+    name = wildcards.get("target")
+    return [target for target in TARGETS if (target.name == name if name else target.default)]
+
+
+def outline(target):
+    """With the end of a command that has this run's settings."""
+    defaults = yaml.safe_load(Path(workflow.basedir, "config/config.yaml").read_bytes())
+    others = {other.name for other in TARGETS} - {target.name, *target.borrows}
+    return target.outline() | {"settings": shlex.join(CONFIG.arguments(defaults, others))}
 
 
 def lock_folder():
@@ -102,9 +140,11 @@ def lock_folder():
 
 
 def say_where_results_are():
-    places = {"Figures": "figures", "Claims": CLAIMS}
-    if not named_targets():  # after a run of one target, a report would be an earlier run's
-        places["Report"] = "results/report.html"
-    for label, path in places.items():
+    places = [("Figures", "figures"), ("Claims", CLAIMS)]
+    reports = [target.report for target in named_targets()]
+    # After a run that names a file or a target, the report of all would be an earlier run's.
+    if set(workflow.dag_settings.targets) & {"all", REPORT} or not workflow.dag_settings.targets:
+        reports.append(REPORT)
+    for label, path in [*places, *(("Report", report) for report in reports)]:
         if Path(path).exists():
             print(f"{label}: {Path(path).resolve()}")

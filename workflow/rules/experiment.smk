@@ -7,8 +7,10 @@ from conformal_shift._replication.airfoil.own_settings import EXAMPLE, Experimen
 EXPERIMENT = section("experiment", ExperimentSettings | None)
 
 if EXPERIMENT:
-    TILTED["experiment"] = EXPERIMENT
-    RAW_TABLES["experiment"] = "results/experiment/table.csv"
+    OWN_ARMS_FILE = CONFIG.file("experiment.extra_arms", EXPERIMENT.extra_arms)
+    TILTED["experiment"] = Tilting(
+        "experiment", EXPERIMENT, "results/experiment/table.csv", OWN_ARMS_FILE
+    )
     OWN_TRIALS = {"trials": "results/experiment/trials.csv"}
     EXPERIMENT_FIGURES = {
         "coverage": (OWN_TRIALS, {"alpha": EXPERIMENT.alpha}),
@@ -23,23 +25,24 @@ if EXPERIMENT:
     TARGETS.append(
         Target(
             "experiment",
-            studies=[Study("experiment", EXPERIMENT, steps=TILT_STEPS)],
+            studies=[TILTED["experiment"].study],
             figures=[
                 Figure(f"experiment_{name}", inputs, CAPTIONS[name], arguments)
                 for name, (inputs, arguments) in EXPERIMENT_FIGURES.items()
             ],
             has_claims=False,
+            title=f"The airfoil experiment on {EXPERIMENT.table}",
         )
     )
-    OWN_TABLE = [] if EXPERIMENT.table == EXAMPLE else [CONFIG.path(EXPERIMENT.table)]
-    if OWN_TABLE and not Path(OWN_TABLE[0]).is_file():
-        raise SystemExit(f"Error in config key experiment.table: there is no file {OWN_TABLE[0]}")
+    OWN_TABLE = (
+        [] if EXPERIMENT.table == EXAMPLE else [CONFIG.file("experiment.table", EXPERIMENT.table)]
+    )
 
     rule read_experiment_table:
         input:
             table=OWN_TABLE,
         output:
-            RAW_TABLES["experiment"],
+            TILTED["experiment"].raw_table,
         log:
             "logs/experiment/read.log",
         localrule: True

@@ -42,7 +42,9 @@ TARGETS.append(
             ),
             conditional.figure(
                 "Marginal sets, with true weights under shift, against label-conditional sets "
-                "(the paper's Figure 6). The top class is always included.",
+                "(the paper's Figure 6). The top class is always included. The claims use the "
+                "Bayes rule. Beside it, in every tenth repeat, is a network: the best match to the "
+                "paper of five settings that we tried.",
             ),
             wine.figure(
                 "White wine under label shift (the paper's Figure 1d). Hard BBSE's box leaves out "

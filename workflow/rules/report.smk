@@ -1,26 +1,33 @@
-# The page for reviewers, made from every paper's claims and figures.
-
-PAPERS = [target for target in TARGETS if target.has_claims]
+# The page for reviewers: of every paper's claims and figures, or of one target's.
 
 
 rule write_report:
     input:
-        claims=[[paper.claims, paper.notes] for paper in PAPERS],
-        figures=[figure.files[0] for paper in PAPERS for figure in paper.drawn],
-        data=sorted({table for paper in PAPERS for table in paper.tables_used}),
+        claims=lambda w: [f for t in reported(w) if t.has_claims for f in (t.claims, t.notes)],
+        shown=lambda w: [file for target in reported(w) for file in target.outputs],
+        data=lambda w: sorted({table for target in reported(w) for table in target.tables_used}),
     output:
-        "results/report.html",
+        REPORT,
     log:
         "logs/report.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        outlines=[paper.outline() for paper in PAPERS],
-        logs=job_logs(PAPERS),
+        outlines=lambda w: [outline(target) for target in reported(w)],
+        logs=lambda w: job_logs(reported(w)),
         config=CONFIG.checked,
         code=code("write_report.py", reads=["_display/base.html", "_replication/report/page.html"]),
     message:
         "write the report"
     script:
         "../scripts/write_report.py"
+
+
+use rule write_report as write_target_report with:
+    output:
+        "results/{target}/report.html",
+    log:
+        "logs/{target}/report.log",
+    wildcard_constraints:
+        target="|".join(target.name for target in TARGETS),

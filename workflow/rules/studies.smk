@@ -58,7 +58,7 @@ for study in [study for target in GENERATED for study in target.running]:
         name:
             f"gather_{study.slug}"
         input:
-            shards=[study.shard(span) for span in study.ranges],
+            shards=study.shards,
         output:
             study.trials,
         log:
@@ -162,6 +162,7 @@ for target in GENERATED:
             target.name
         input:
             target.outputs,
+            target.report,
             ["results/claims.csv"] if target.has_claims else [],
 
 

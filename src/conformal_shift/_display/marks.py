@@ -39,6 +39,11 @@ def boxes(axes: Axes, trials: pd.DataFrame, column: str, arms: Arms, **settings:
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "vert: bool")  # seaborn's word for `orientation`
         sns.boxplot(**_rows(axes, trials, column, arms), width=0.6, medianprops=median, **look)
+    finite = np.isfinite(trials[column]).groupby(trials["arm"], observed=True).any()
+    for row, arm in enumerate(arms):
+        if not finite.get(arm, True):
+            place: dict[str, Any] = {"transform": axes.get_yaxis_transform(), "va": "center"}
+            axes.text(0.03, row, "always infinite", color="0.35", size=8, **place)
     axes.set(ylabel="", **settings)
 
 

@@ -1,8 +1,9 @@
 """An arm: a conformal method, the sample that it predicts, and what it takes from the trial."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from copy import deepcopy
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from math import floor
 from operator import attrgetter
@@ -79,17 +80,31 @@ def run_arms(
     """For each arm, its coverage, median length and share of infinite intervals in this trial."""
     results = []
     for name, arm in arms.items():
-        try:
-            ends = intervals(trial, name, arm, alpha, weights_of(trial, arm, estimated))
-        except Exception as error:
-            place = f"arm {name!r} failed in trial {trial.streams.trial}"
-            raise RuntimeError(f"{place}: {type(error).__name__}: {error}") from error
+        with naming(name, trial):
+            ends = intervals(*conformalized(trial, name, arm, alpha, estimated))
         results.append({"arm": name, **performance(ends, trial.y[trial.rows(arm.sample)])})
     return results
 
 
-def intervals(trial: Trial, name: str, arm: Arm, alpha: float, w: Floats | None) -> Floats:
-    """The arm's intervals for its sample. `w` weights the training rows, and then the sample's."""
+def on_one_halving(arms: Mapping[str, Arm]) -> dict[str, Arm]:
+    return {name: replace(arm, halving="shared") for name, arm in arms.items()}
+
+
+@contextmanager
+def naming(name: str, trial: Trial) -> Iterator[None]:
+    """The arm and the trial, in any error."""
+    try:
+        yield
+    except Exception as error:
+        place = f"arm {name!r} failed in trial {trial.streams.trial}"
+        raise RuntimeError(f"{place}: {type(error).__name__}: {error}") from error
+
+
+def conformalized(
+    trial: Trial, name: str, arm: Arm, alpha: float, estimated: Estimated
+) -> tuple[WeightedConformalRegressor, Floats]:
+    """The arm's method, ready to predict, and the rows of its sample."""
+    w = weights_of(trial, arm, estimated)
     fit, calibration = fit_and_calibration(trial, name, arm)
     X, y, X_new = trial.X[trial.train], trial.y[trial.train], trial.X[trial.rows(arm.sample)]
     method, X_calibration = fresh_method(trial, name, arm, alpha), X[calibration]
@@ -100,6 +115,10 @@ def intervals(trial: Trial, name: str, arm: Arm, alpha: float, w: Floats | None)
         X_calibration, X_new = carrying(X_calibration, w[calibration]), carrying(X_new, w[len(X) :])
     method.fit(X[fit], y[fit])
     method.conformalize(X_calibration, y[calibration], X_target=None if unused else X_new)
+    return method, X_new
+
+
+def intervals(method: WeightedConformalRegressor, X_new: Floats) -> Floats:
     ends = np.asarray(method.predict_interval(X_new), dtype=float)
     if ends.shape != (len(X_new), 2):
         raise ValueError(f"predict_interval gave the shape {ends.shape}, not ({len(X_new)}, 2)")
@@ -107,6 +126,7 @@ def intervals(trial: Trial, name: str, arm: Arm, alpha: float, w: Floats | None)
 
 
 def weights_of(trial: Trial, arm: Arm, estimated: Estimated) -> Floats | None:
+    """Of the training rows, and then of the sample's."""
     if arm.weights == "oracle":
         return trial.w[np.concatenate([trial.train, trial.rows(arm.sample)])]
     return estimated[arm.weights][arm.sample] if arm.weights else None

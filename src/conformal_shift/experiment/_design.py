@@ -4,6 +4,13 @@ from typing import Any
 
 AIRFOIL_TRANSFORMS = {"frequency": "log", "thickness": "log"}
 AIRFOIL_TILT = {"frequency": -1.0, "thickness": 1.0}
+AIRFOIL_SETTINGS = {
+    "alpha": 0.1,
+    "response": "sound",
+    "transforms": AIRFOIL_TRANSFORMS,
+    "tilt": AIRFOIL_TILT,
+    "trees": 500,
+}
 
 # The arguments of each `Arm`.
 PAPER_DESIGN: dict[str, dict[str, Any]] = {

@@ -1,13 +1,12 @@
 """The whole experiment in one process. The pipeline runs the same steps, as a rule each."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from conformal_shift._core.checks import as_count, as_level
-from conformal_shift.experiment._arms import Arm, run_arms
+from conformal_shift.experiment._arms import Arm, Estimated, on_one_halving, run_arms
 from conformal_shift.experiment._forest import forest_weights
 from conformal_shift.experiment._logistic import logistic_weights
 from conformal_shift.experiment._streams import Streams
@@ -26,6 +25,7 @@ def run_trials(
     tilt: Mapping[Any, float] | None = None,
     transforms: Mapping[Any, str] | None = None,
     trees: int = 500,
+    shared_halving: bool = False,
 ) -> pd.DataFrame:
     """Run the arms on the same splits: of airfoil under the paper's tilt, unless others are given.
 
@@ -42,6 +42,8 @@ def run_trials(
         transforms: By column, "log", "log1p", "sqrt" or "standardise", applied before all else.
             For airfoil the default is the paper's: the logs of frequency and thickness.
         trees: The size of the forest behind `weights="forest"`.
+        shared_halving: All arms fit on one half of the training rows and calibrate on the other,
+            which sharpens their differences. In the paper each arm draws its own halves.
 
     Returns:
         The rows of the pipeline's `trials.csv`: `trial`, `arm`, `coverage`, `median_length` and
@@ -57,15 +59,22 @@ def run_trials(
     as_level(alpha)
     seed, trees = as_count(seed, "seed", least=0), as_count(trees, "trees")
     study, table = chosen_table(X, y, tilt, transforms)
-    ratios: dict[str, Any] = {
-        "logistic": logistic_weights,
-        "forest": partial(forest_weights, trees=trees),
-    }
-    samples = {kind: {a.sample for a in arms.values() if a.weights == kind} for kind in ratios}
+    arms = on_one_halving(arms) if shared_halving else arms
     rows = []
     for number in range(1, as_count(trials, "trials") + 1):
         streams = Streams(seed, study, number)
         trial = Trial(streams, *table, *draw_split(table.w, streams("split")))
-        estimated = {kind: {s: ratios[kind](trial, s) for s in samples[kind]} for kind in ratios}
+        estimated = estimates(trial, arms, trees, known={})
         rows += [{"trial": number, **row} for row in run_arms(trial, arms, alpha, estimated)]
     return pd.DataFrame(rows)
+
+
+def estimates(trial: Trial, arms: Mapping[str, Arm], trees: int, known: Estimated) -> Estimated:
+    """The estimated weights that these arms need. Those that are `known` are not fitted again."""
+    found = {kind: dict(known.get(kind, {})) for kind in ("logistic", "forest")}
+    for arm in arms.values():
+        if arm.weights == "logistic" and arm.sample not in found["logistic"]:
+            found["logistic"][arm.sample] = logistic_weights(trial, arm.sample)
+        if arm.weights == "forest" and arm.sample not in found["forest"]:
+            found["forest"][arm.sample] = forest_weights(trial, arm.sample, trees)
+    return found

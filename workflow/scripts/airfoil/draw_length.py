@@ -5,4 +5,4 @@ from conformal_shift._replication.pipeline.log import logged
 
 with logged(snakemake), styled():
     trials = tables.read(snakemake.input.trials)
-    save(length(trials, snakemake.params.cut), snakemake.output)
+    save(length(trials, snakemake.params.cut, snakemake.params.authors), snakemake.output)

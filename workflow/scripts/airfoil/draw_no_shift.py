@@ -5,4 +5,4 @@ from conformal_shift._replication.pipeline.log import logged
 
 with logged(snakemake), styled():
     trials = tables.read(snakemake.input.trials)
-    save(no_shift(trials, snakemake.params.alpha), snakemake.output)
+    save(no_shift(trials, snakemake.params.alpha, snakemake.params.authors), snakemake.output)

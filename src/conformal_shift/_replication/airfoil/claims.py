@@ -2,15 +2,20 @@
 
 from functools import partial
 
+from conformal_shift._replication.airfoil.authors import (
+    TRIALS,
+    distance_from_authors,
+    largest_error,
+)
 from conformal_shift._replication.common.claims import Claim, Finding, Paper, mean_of, median_of
-from conformal_shift.experiment._design import AIRFOIL_TILT, AIRFOIL_TRANSFORMS
+from conformal_shift.experiment._design import AIRFOIL_SETTINGS
 
 saved = partial(
     Claim,
     study="airfoil",
     source="authors' 5000 saved trials (ryantibs/conformal at 15c51c6, tibshirani2019)",
     basis="authors' code",
-    full_trials=5000,
+    full_trials=TRIALS,
 )
 
 # By arm: (value, standard error) of the mean coverage, and of the median of the median length.
@@ -25,26 +30,43 @@ AUTHORS = {
     "no_shift_forest": ((0.902848, 0.000358), (16.0386, 0.0214)),
 }
 
+CENTRES = [
+    saved(f"{arm}: {quantity}", ours, "=", value, published_error=error)
+    for arm, (coverage, length) in AUTHORS.items()
+    for quantity, (value, error), ours in [
+        ("mean coverage", coverage, mean_of("coverage", arm=arm)),
+        ("median length", length, median_of("median_length", arm=arm)),
+    ]
+]
+DISTRIBUTIONS = [
+    saved(
+        f"{arm}: the whole distribution of {measure.replace('_', ' ')} agrees",
+        distance_from_authors(measure, arm),
+        published_error=largest_error(TRIALS),
+        note="Ours is the Kolmogorov-Smirnov distance: the largest gap between the two "
+        "distribution functions, on a fixed grid. Its error is that of such a gap at the median.",
+    )
+    for arm in AUTHORS
+    for measure in ("coverage", "median_length")
+]
+
 PAPER = Paper(
     title="Conformal prediction under covariate shift",
     citation="Tibshirani, Barber, Candès and Ramdas, NeurIPS 2019",
-    claims=[
-        saved(f"{arm}: {quantity}", ours, "=", value, published_error=error)
-        for arm, (coverage, length) in AUTHORS.items()
-        for quantity, (value, error), ours in [
-            ("mean coverage", coverage, mean_of("coverage", arm=arm)),
-            ("median length", length, median_of("median_length", arm=arm)),
-        ]
-    ],
-    assumes={
-        "airfoil": {
-            "alpha": 0.1,
-            "response": "sound",
-            "transforms": AIRFOIL_TRANSFORMS,
-            "tilt": AIRFOIL_TILT,
-            "trees": 500,
-        }
+    links={"Conformal Prediction Under Covariate Shift": "https://arxiv.org/abs/1904.06019"},
+    terms={
+        "no_shift": "ordinary conformal, on unshifted test rows",
+        "shift_unweighted": "ordinary conformal, on test rows drawn with the tilt",
+        "shift_oracle": "the tilted rows, weighted by the true density ratio",
+        "no_shift_small": "no shift, with only as many calibration rows as the true weights' "
+        "effective sample size",
+        "shift_logistic": "the tilted rows, with weights from logistic regression",
+        "shift_forest": "the tilted rows, with weights from a random forest",
+        "no_shift_logistic": "logistic weights, although there is no shift",
+        "no_shift_forest": "forest weights, although there is no shift",
     },
+    claims=[*CENTRES, *DISTRIBUTIONS],
+    assumes={"airfoil": AIRFOIL_SETTINGS},
     departures=[
         "We follow the authors' code where the poster is silent: frequency and thickness are "
         "logged before tilting, the shifted sample comes from whole rejection passes, and the "

@@ -1,15 +1,19 @@
 """The four figures of Tibshirani et al. (2019), and one of infinite intervals."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import cycle
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 
 from conformal_shift._display import style
 from conformal_shift._display.marks import share_bars
+from conformal_shift._replication.airfoil.authors import GRIDS, authors_cdf
 
 ARMS = {
     "no_shift": ("No shift", style.BLUE),
@@ -26,29 +30,41 @@ PANELS = {
     "True weights, and the same effective sample size": ["shift_oracle", "no_shift_small"],
     "Estimated weights": ["shift_logistic", "shift_forest"],
 }
+OWN_COLOURS = ["#332288", "#882255", "#999933"]  # from Paul Tol's palette; one panel holds three
 NO_SHIFT = ["no_shift", "no_shift_logistic", "no_shift_forest"]
 SAMPLES = {"Test": style.SKY, "Shift": style.VERMILION}
 FEW_VALUES = 5  # a smooth density would put mass between them
 
 
-def coverage(trials: pd.DataFrame, alpha: float) -> Figure:
-    return _three_panels(trials.set_index("arm")["coverage"], _coverage_bins(trials), 1 - alpha)
+def looks(arms: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """The label and colour of each arm, the paper's or a user's."""
+    colours = cycle(OWN_COLOURS)
+    return {arm: ARMS.get(arm) or (fill(arm, 28), next(colours)) for arm in dict.fromkeys(arms)}
 
 
-def length(trials: pd.DataFrame, cut: float | None) -> Figure:
-    return _three_panels(trials.set_index("arm")["median_length"], _length_bins(trials, cut))
+def coverage(trials: pd.DataFrame, alpha: float, authors: bool = False) -> Figure:
+    return _stacked(trials.set_index("arm")["coverage"], _coverage_bins(trials), authors, 1 - alpha)
 
 
-def no_shift(trials: pd.DataFrame, alpha: float) -> Figure:
-    figure, axes = style.panels(2, 1, 4.6)
+def length(trials: pd.DataFrame, cut: float | None, authors: bool = False) -> Figure:
+    return _stacked(trials.set_index("arm")["median_length"], _length_bins(trials, cut), authors)
+
+
+def no_shift(trials: pd.DataFrame, alpha: float, authors: bool = False) -> Figure:
     shown = trials[trials["arm"].isin(NO_SHIFT)].set_index("arm", drop=False)
-    _histograms(axes[0, 0], shown["coverage"], NO_SHIFT, _coverage_bins(shown), 1 - alpha)
-    _histograms(axes[1, 0], shown["median_length"], NO_SHIFT, _length_bins(shown, None))
+    if shown.empty:
+        figure = Figure(figsize=(style.WIDTH, 0.4))
+        figure.text(0.5, 0.5, f"This run has none of {', '.join(NO_SHIFT)}.", ha="center")
+        return figure
+    figure, ((top,), (bottom,)) = style.panels(2, 1, 4.6)
+    arms = looks(shown["arm"].unique())
+    _histograms(top, shown["coverage"], arms, _coverage_bins(shown), authors, 1 - alpha)
+    _histograms(bottom, shown["median_length"], arms, _length_bins(shown, None), authors)
     return figure
 
 
 def infinite(trials: pd.DataFrame) -> Figure:
-    arms = {arm: ARMS[arm][0] if arm in ARMS else arm for arm in trials["arm"].unique()}
+    arms = {arm: label for arm, (label, _) in looks(trials["arm"].unique()).items()}
     figure, axes = style.panels(1, 1, 0.8 + len(arms) / 4)
     label = "Infinite intervals, mean over trials (%)"
     share_bars(axes[0, 0], trials, "infinite_share", arms, xlabel=label)
@@ -81,7 +97,7 @@ def tilt(rows: pd.DataFrame, response: str, transforms: Mapping[str, str]) -> Fi
 
 def _coverage_bins(trials: pd.DataFrame) -> np.ndarray:
     """About 40 bins. Unshifted coverage takes evenly spaced values; each bin holds equally many."""
-    span = max(1 - trials["coverage"].min(), 0.05) if len(trials) else 1
+    span = max(1 - trials["coverage"].min(), 0.05)
     gaps = np.diff(np.unique(trials.loc[trials["arm"].isin(NO_SHIFT), "coverage"]))
     step = gaps.min(initial=span / 20)
     width = step * max(1, round(span / 40 / step))
@@ -97,34 +113,62 @@ def _length_bins(trials: pd.DataFrame, cut: float | None) -> np.ndarray:
     return np.linspace(low, max(high, low + 1e-9), 61)
 
 
-def _three_panels(values: pd.Series, bins: np.ndarray, level: float = 0) -> Figure:
-    figure, axes = style.panels(3, 1, 5.6, sharex=True, sharey=True)
-    for panel, (title, arms) in zip(axes.flat, PANELS.items(), strict=True):
-        _histograms(panel, values, arms, bins, level)
+def _on_grid(bins: np.ndarray, grid: np.ndarray) -> np.ndarray:
+    """Bins of about this range and width, made of whole cells of the authors' counts."""
+    step = grid[1] - grid[0]
+    cells = max(1, round((bins[1] - bins[0]) / step))
+    edges = grid[::-cells][::-1]
+    return edges[(bins[0] - cells * step < edges) & (edges < bins[-1] + cells * step)]
+
+
+def _stacked(values: pd.Series, bins: np.ndarray, authors: bool, level: float = 0) -> Figure:
+    """The paper's panels that hold an arm of this run, and then a user's arms."""
+    shown = looks(values.index.unique())
+    own, most = [arm for arm in shown if arm not in ARMS], len(OWN_COLOURS)
+    groups = [*PANELS.items(), *(("Own arms", own[i : i + most]) for i in range(0, len(own), most))]
+    filled = [(title, {a: shown[a] for a in arms if a in shown}) for title, arms in groups]
+    filled = [(title, arms) for title, arms in filled if arms]
+    figure, axes = style.panels(len(filled), 1, 0.5 + 1.7 * len(filled), sharex=True, sharey=True)
+    for panel, (title, arms) in zip(axes.flat, filled, strict=True):
+        _histograms(panel, values, arms, bins, authors, level)
         panel.set_title(title)
         panel.label_outer()
     return figure
 
 
 def _histograms(
-    axes: Axes, values: pd.Series, arms: list[str], bins: np.ndarray, level: float = 0
+    axes: Axes,
+    values: pd.Series,
+    arms: Mapping[str, tuple[str, str]],
+    bins: np.ndarray,
+    authors: bool,
+    level: float = 0,
 ) -> None:
     """Each arm's density over all its trials, those beyond the bins included, and its centre."""
-    look = {"ax": axes, "bins": list(bins), "element": "step", "alpha": 0.3, "linewidth": 0.8}
-    for arm in arms:
-        if len(x := values[values.index == arm]):
-            (name, colour), (centre, words) = ARMS[arm], _centre(x, bins[-1])
-            # Made finite, so that an arm of infinite values alone keeps its place in the legend.
-            shown, weight = np.minimum(x.to_numpy(), 2 * bins[-1]), 1 / len(x) / (bins[1] - bins[0])
-            sns.histplot(x=shown, weights=weight, color=colour, label=f"{name}\n{words}", **look)
-            axes.axvline(centre, color=colour)
+    measure = str(values.name)
+    authors = authors and bins[-2] < GRIDS[measure][-1]  # or the counts end too soon
+    bins = _on_grid(bins, GRIDS[measure]) if authors else bins
+    outlined, width = [arm for arm in arms if authors and arm in ARMS], bins[1] - bins[0]
+    look = {"ax": axes, "bins": list(bins), "element": "step", "alpha": 0.35}
+    for arm, (name, colour) in arms.items():
+        x = values[values.index == arm]
+        centre, words = _centre(x, bins[-1])
+        # Made finite, so that an arm of infinite values alone keeps its place in the legend.
+        shown, weight = np.minimum(x.to_numpy(), 2 * bins[-1]), 1 / len(x) / width
+        own = {"color": colour, "label": f"{name}\n{words}", "linewidth": 0 if authors else 0.8}
+        sns.histplot(x=shown, weights=weight, **own, **look)
+        axes.axvline(centre, color=colour)
+        if arm in outlined:
+            shares = np.diff(np.interp(bins, GRIDS[measure], authors_cdf(measure, arm)))
+            axes.stairs(shares / width, bins, color=0.6 * np.array(to_rgb(colour)), linewidth=0.9)
+    if outlined:
+        axes.plot([], [], color="0.25", linewidth=0.9, label="Outlines: authors' trials")
     if level:
         style.reference_line(axes, f"Nominal {level:g}", x=level)
         axes.set(xlabel="Coverage", ylabel="Density")
     else:
         axes.set(xlabel="Median interval length", ylabel="Density", xlim=(bins[0], bins[-1]))
-    if axes.get_legend_handles_labels()[0]:
-        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
 
 def _centre(x: pd.Series, edge: float) -> tuple[float, str]:

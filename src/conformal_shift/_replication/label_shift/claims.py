@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from math import log, sqrt
+from statistics import NormalDist
 
 import pandas as pd
 
@@ -34,6 +36,39 @@ STUDIES = {  # the figure, our repeats, and a note
 }
 
 
+def _at_their_threshold() -> str:
+    """Figure 4 in closed form. The Bayes rule's log odds for the true class are N(3, 6)."""
+    threshold, log_odds = FIGURE_4["none", "no randomisation"][2], NormalDist(3, sqrt(6))
+    reach = log(threshold / (1 - threshold))  # within it, the set holds both classes
+    coverage, size = 1 - log_odds.cdf(-reach), 1 + log_odds.cdf(reach) - log_odds.cdf(-reach)
+    return (
+        f"The size and the threshold are one difference. Their threshold of {threshold} gives "
+        f"exactly their coverage, {coverage:.3f}, and their size, {size:.3f}. So their "
+        "calibration of this one score aimed a little above 0.95; the paper does not say why."
+    )
+
+
+def _reason(study: str, column: str, where: dict[str, str]) -> str | Finding:
+    if study == "conditional":
+        return Finding(
+            "label_shift/conditional",
+            "We use the Bayes rule, and they probably used a network. One with two layers of 100, "
+            "trained on 1000 rows with early stopping, gives {value:.3f}. It was the best match of "
+            "five settings tried, so it earns no verdict.",
+            {"value": median_of(column, **where | {"arm": f"{where['arm']}_network"})},
+        )
+    if (study, where["arm"]) == ("wine", "bbse"):
+        return Finding(
+            "label_shift/wine",
+            "BBSE gives some class a negative weight in {share:.0%} of our repeats. We set it to "
+            "0, and the paper does not say what it does; nor how its network was trained.",
+            {"share": mean_of("zero_weight", arm="bbse")},
+        )
+    if (study, where["arm"]) == ("randomisation", "none"):
+        return _at_their_threshold()
+    return "The paper leaves sample sizes or training unstated, and ours may not be theirs."
+
+
 def _medians(study: str, name: str, values: Sequence[float], **where: str) -> Iterator[Claim]:
     figure, repeats, note = STUDIES[study]
     for column, value in zip(("coverage", "size", "threshold"), values, strict=False):
@@ -48,6 +83,7 @@ def _medians(study: str, name: str, values: Sequence[float], **where: str) -> It
             published_trials=1000,
             full_trials=repeats,
             note=note,
+            reason=_reason(study, column, where),
         )
 
 
@@ -77,12 +113,24 @@ def _without_hard_bbse(trials: pd.DataFrame) -> Estimate:
 PAPER = Paper(
     title="Classification under label shift",
     citation="Podkopaev and Ramdas, UAI 2021",
+    links={
+        "Distribution-free uncertainty quantification for classification under label shift": (
+            "https://arxiv.org/abs/2103.03323"
+        )
+    },
+    terms={
+        "BBSE": "black box shift estimation, which solves for the class weights from a confusion "
+        "matrix of probabilities (soft, the default) or of predicted classes (hard)",
+        "marginal": "sets that cover on average over the classes",
+        "label-conditional": "sets that cover each class, and so need no weights",
+        "Bayes rule": "the true class probabilities in the source",
+    },
     claims=list(_claims()),
     departures=[
         "The toys' sample sizes are unstated. We use 1000 rows to calibrate, 1000 source and 1000 "
         "target rows for weights, and 1575 to test.",
         "Figure 6 probably used a neural network whose training is unstated. We use the Bayes "
-        "rule, so set sizes are not expected to match.",
+        "rule for the claims. The network beside it is the best match of five that we tried.",
         "Figure 4's legend swaps two schemes relative to the text. We name each by its score.",
         "For wine we had to choose: resampling with replacement, standardised features, "
         "scikit-learn's network with an L2 penalty of 0.01, early stopping on the accuracy of a "

@@ -87,7 +87,8 @@ stocks = partial(
     source=f"{ACI_PAPER}, volatility",
     basis="qualitative",
     full_trials=26,
-    note="Qualitative. Ours is a difference of largest gaps, on the least favourable stock.",
+    note="We saw the paper's text, not its plots. Ours is a difference of largest gaps, on the "
+    "least favourable stock.",
 )
 index = partial(
     Claim,
@@ -143,14 +144,17 @@ simulation = partial(Claim, study="online/simulation", full_trials=100)
 rerun = partial(
     simulation,
     source=f"{DTACI_CODE}, run for this project",
-    basis="authors' code",
+    basis="rerun",
     note="Not a published number: the mean of three runs of the authors' code.",
 )
 stated = partial(
     simulation,
     source=f"{DTACI_PAPER}, simulation",
     basis="qualitative",
-    note="Qualitative, and second-hand: we saw notes on this paper, not its text.",
+    second_hand=True,
+    note="We saw notes on this paper, not its text or its plots.",
+    reason="The statement describes a plot over time, and we compare means over all rounds, which "
+    "include each method's start.",
 )
 
 

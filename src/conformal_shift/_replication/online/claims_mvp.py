@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from conformal_shift._replication.common.claims import Claim, Finding, mean_difference, mean_of
+from conformal_shift._replication.common.claims import (
+    Claim,
+    Finding,
+    mean_difference,
+    mean_of,
+    median_of,
+)
 from conformal_shift._replication.online.estimators import quartile_reach
 
 MVP_PAPER = "Bastani et al. (2022)"
@@ -43,6 +49,7 @@ rerun = partial(
     notebook,
     study="online/sorted",
     source=f"{MVP_CODE}, time series notebook, run for this project",
+    basis="rerun",
     note="An output of the authors' code. We did not see it in their paper.",
 )
 caption = partial(
@@ -50,7 +57,14 @@ caption = partial(
     study="online/groups",
     source=f"{MVP_PAPER}, caption of Figure 2, quoted by liner.com",
     basis="qualitative",
+    second_hand=True,
     full_trials=100,
+)
+UNNORMALISED = Finding(
+    "online/groups",
+    "The figure may show MVP's unnormalised variant, which gives {raw:.4f} here. We follow the "
+    "authors' notebook, which normalises.",
+    {"raw": quartile_reach("mvp_raw")},
 )
 
 
@@ -67,7 +81,9 @@ def _claims() -> Iterator[Claim]:
     printed = partial(caption, basis="printed", resolution=0.00005)
     for arm, at in {"mvp": 0.0021, "split_groups": 0.0039, "split": 0.0054}.items():
         words = f"{NAMES[arm]}: every group's quartiles of coverage are this near its median"
-        yield printed(words, quartile_reach(arm), "<=", at, published_error=QUARTILE_ERROR * at)
+        why = UNNORMALISED if arm == "mvp" else "Our split baselines refit less often than theirs."
+        error = QUARTILE_ERROR * at
+        yield printed(words, quartile_reach(arm), "<=", at, published_error=error, reason=why)
     weaker = "Weaker than the caption, by which MVP meets the target in every group."
     for arm in ("split", "split_groups"):
         gap = mean_difference("worst_group_gap", "mvp", arm, group="all")
@@ -107,6 +123,7 @@ DEPARTURES = [
 ]
 
 shifted = partial(mean_of, setting="shift", model="ridge")
+shifted_width = partial(median_of, "median_width", setting="shift", model="ridge")
 
 FINDINGS = [
     Finding(
@@ -123,12 +140,6 @@ FINDINGS = [
             "clipped": mean_of("clipped_share", arm="mvp", group="all"),
             "trivial": mean_of("trivial_share", arm="mvp", group="all"),
         },
-    ),
-    Finding(
-        "online/groups",
-        "The caption of Bastani et al. puts MVP's quartiles of group coverage within 0.0021 of "
-        "the median. We get {mvp:.4f} with the notebook's normaliser, and {raw:.4f} without it.",
-        {"mvp": quartile_reach("mvp"), "raw": quartile_reach("mvp_raw")},
     ),
     Finding(
         "online/sorted",
@@ -150,9 +161,9 @@ FINDINGS = [
         "is {ols:.1f} dB.",
         {
             **{arm: shifted("coverage", arm=arm) for arm in ("mvp", "weighted")},
-            **{f"{arm}_width": shifted("median_width", arm=arm) for arm in ("mvp", "weighted")},
+            **{f"{arm}_width": shifted_width(arm=arm) for arm in ("mvp", "weighted")},
             **{f"{arm}_trivial": shifted("trivial_share", arm=arm) for arm in ("mvp", "weighted")},
-            "ols": shifted("median_width", arm="mvp", model="ols"),
+            "ols": shifted_width(arm="mvp", model="ols"),
         },
     ),
 ]

@@ -23,7 +23,8 @@ qualitative = partial(
     source=f"{CITED}, two Gaussians",
     basis="qualitative",
     full_trials=100,
-    note="Qualitative: no number was published, and we did not see the paper's box plots.",
+    second_hand=True,
+    note="We found no published number, and did not see the paper's box plots.",
 )
 small = partial(Claim, study="pac/delta", full_trials=1000)
 guarantee = partial(small, source=f"{CITED}, the PAC guarantee", basis="theorem")
@@ -57,15 +58,28 @@ def _claims() -> Iterator[Claim]:
 PAPER = Paper(
     title="PAC prediction sets under covariate shift",
     citation="Park, Dobriban, Lee and Bastani, ICLR 2022",
+    links={
+        "PAC Prediction Sets Under Covariate Shift": "https://openreview.net/forum?id=DhP9L8vIyLc"
+    },
+    terms={
+        "PAC": "probably approximately correct: the error is at most epsilon, except in a share "
+        "delta of calibrations",
+        "PS": "the PAC prediction set, which ignores the shift",
+        "PS-C": "PS made conservative, by dividing epsilon by the largest weight",
+        "PS-R": "PS on the calibration rows that rejection sampling by weight keeps",
+        "PS-M": "PS-R with weights estimated in bins",
+        "PS-W": "PS-R with the worst weights within confidence intervals",
+        "WSCI": "weighted split conformal inference",
+    },
     claims=list(_claims()),
     assumes={"pac/gaussians": PAPERS, "pac/delta": SMALL},
     departures=[
         "The methods and the set-up follow the authors' code (sangdon/pac-ps-w at b555feb); the "
         "paper's text was not available to us.",
         "Errors and sizes are integrals over the target law, not averages over a test set.",
-        "The authors' neural discriminator is not published. We use logistic regression on the "
-        "square of the first coordinate, and let the estimated bound rise to any larger weight "
-        "among the calibration rows.",
+        "The authors' repository gives their neural discriminator's architecture, but not its "
+        "weights. We chose another: logistic regression on the square of the first coordinate. We "
+        "let the estimated bound rise to any larger weight among the calibration rows.",
         "Thresholds come in closed form or by bisection, not by stepping over a grid.",
         "Bin counts and thresholds share one calibration sample; the authors' loader draws afresh.",
         "The smoothness that PS-W assumes does not hold in this example at the authors' slack. "

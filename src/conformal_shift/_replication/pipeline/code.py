@@ -29,6 +29,17 @@ def imported_by(script: Path) -> set[Path]:
     return found
 
 
+def with_neighbours(script: Path) -> set[Path]:
+    """A user's script, with the modules and packages in its folder that it imports, and so on."""
+    found, waiting = set(), {script}
+    while waiting:
+        found |= waiting
+        names = {path.split(".")[0] for file in waiting for _, path in _names(_tree(file))}
+        patterns = [pattern for name in names for pattern in (f"{name}.py", f"{name}/**/*.py")]
+        waiting = {file for pattern in patterns for file in script.parent.glob(pattern)} - found
+    return found
+
+
 @cache
 def _imports(file: Path) -> set[Path]:
     lazy = _lazy_names(file)
@@ -66,4 +77,4 @@ def _names(tree: ast.AST) -> list[tuple[str, str]]:
 
 @cache
 def _tree(file: Path) -> ast.Module:
-    return ast.parse(file.read_bytes())
+    return ast.parse(file.read_bytes(), file)

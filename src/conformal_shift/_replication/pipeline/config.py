@@ -1,6 +1,7 @@
 """The config, checked section by section before any job starts."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -10,6 +11,7 @@ from conformal_shift._replication.common.settings import Section, Whole
 from conformal_shift._replication.common.sources import Origin
 
 T = TypeVar("T")
+PATH_KEYS = ("mirror", "table", "extra_arms")
 
 
 class General(Section):
@@ -26,6 +28,7 @@ class Config:
 
     def __init__(self, values: Mapping[str, Any], started_in: str) -> None:
         self._values, self._started_in = values, Path(started_in)
+        self._paths: dict[str, str] = {}
         general = _check(General, {k: v for k, v in values.items() if k in General.model_fields})
         self.checked: dict[str, Any] = general.model_dump()
         self.seed = general.seed
@@ -36,12 +39,37 @@ class Config:
 
     def path(self, typed: str) -> str:
         """A user's path counts from where `replicate` was typed, or else from the run's folder."""
-        return str((self._started_in / Path(typed).expanduser()).resolve())
+        self._paths[typed] = str((self._started_in / Path(typed).expanduser()).resolve())
+        return self._paths[typed]
+
+    def file(self, key: str, typed: str | None) -> str | None:
+        if typed is not None and not Path(self.path(typed)).is_file():
+            raise SystemExit(f"Error in config key {key}: there is no file {self.path(typed)}")
+        return typed and self.path(typed)
 
     def section(self, key: str, schema: type[T]) -> T:
         section = _check(schema, self._values.get(key), key)
         self.checked[key] = TypeAdapter(schema).dump_python(section, mode="json")
         return section
+
+    def arguments(self, defaults: Mapping[str, Any], without: Collection[str]) -> list[str]:
+        """What to type for this run's settings, less the sections `without`."""
+        changed = self._changed(self._values, defaults)
+        pairs = [
+            f"{key}={value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
+            for key, value in changed.items()
+            if key not in without
+        ]
+        return ["--config", *pairs] if pairs else []
+
+    def _changed(self, values: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+        changed = {key: v for key, v in values.items() if v not in (None, defaults.get(key))}
+        for key, value in changed.items():
+            if isinstance(value, Mapping):
+                changed[key] = self._changed(value, defaults.get(key, {}))
+            elif key in PATH_KEYS:
+                changed[key] = self._paths.get(value, value)
+        return changed
 
     def refuse_unknown_keys(self) -> None:
         if unknown := [key for key in self._values if key not in self.checked]:

@@ -5,6 +5,7 @@ Each names its script under workflow/scripts/, so that planning imports none of 
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from conformal_shift._replication.common.settings import Trials
@@ -35,6 +36,8 @@ class Study:
     by: Sequence[str] = ("arm",)  # the summary's groups; none for no summary
     not_run: str | None = None  # the reason, if its data are missing
     steps: Sequence[str] = ()
+    parts: Sequence[str] = ()  # if the steps run several times, the subfolder of each
+    paired: bool = False  # whether it has a table of differences between arms
 
     @property
     def slug(self) -> str:
@@ -44,8 +47,8 @@ class Study:
     def rules(self) -> Sequence[str]:
         return self.steps or [f"run_{self.slug}"]
 
-    def log(self, rule: str, span: str = "{span}") -> str:
-        return f"logs/{self.name}/{rule}/{span}.log"
+    def log(self, rule: str) -> str:
+        return f"logs/{self.name}/{rule}/{{span}}.log"
 
     @property
     def trials(self) -> str:
@@ -60,8 +63,26 @@ class Study:
         total, size = self.settings.trials, min(self.settings.shard_size, LARGEST_SHARD)
         return [f"{start + 1}-{min(start + size, total)}" for start in range(0, total, size)]
 
-    def shard(self, span: str = "{span}") -> str:
-        return f"results/{self.name}/shards/{span}.csv"
+    @property
+    def differences(self) -> str:
+        return f"results/{self.name}/differences.csv"
+
+    def shard(self) -> str:
+        return f"results/{self.name}/shards/{{span}}.csv"
+
+    @property
+    def shards(self) -> list[str]:
+        """Those of the same trials stand together."""
+        kinds = ["shards", "extra_shards"] if "extra_arms" in self.steps else ["shards"]
+        places = product(self.ranges, self._folders, kinds)
+        return [f"results/{folder}/{kind}/{span}.csv" for span, folder, kind in places]
+
+    def logs(self, rule: str) -> list[str]:
+        return [f"logs/{at}/{rule}/{span}.log" for at in self._folders for span in self.ranges]
+
+    @property
+    def _folders(self) -> list[str]:
+        return [f"{self.name}/{part}" for part in self.parts] or [self.name]
 
     def figure(self, caption: str, **arguments: Any) -> "Figure":
         """The figure of this study's trials alone."""
@@ -95,6 +116,9 @@ class Target:
     figures: Sequence[Figure]
     data: Sequence[Data] = ()
     has_claims: bool = True
+    title: str = ""  # for the report, if there is no paper to give one
+    default: bool = True  # whether a run with no target makes it
+    borrows: Sequence[str] = ()  # other targets whose settings it uses
 
     @property
     def claims(self) -> str:
@@ -103,6 +127,11 @@ class Target:
     @property
     def notes(self) -> str:
         return f"results/{self.name}/notes.json"
+
+    @property
+    def report(self) -> str:
+        """Made when the target is named. A run of all has one report for all."""
+        return f"results/{self.name}/report.html"
 
     @property
     def tables_used(self) -> list[str]:
@@ -130,6 +159,7 @@ class Target:
         return [
             *(study.trials for study in self.running),
             *(study.summary for study in self.running if study.by),
+            *(study.differences for study in self.running if study.paired),
             *(file for figure in self.drawn for file in figure.files),
         ]
 
@@ -138,11 +168,16 @@ class Target:
         shown: dict[str, list[Any]] = {study.name: [] for study in self.studies}
         for figure in self.drawn:
             sources = [s for s in self.studies if s.trials in figure.inputs.values()]
-            about = {"file": figure.files[0], "caption": figure.caption, "rule": figure.rule}
+            about = {"file": figure.files[0], "caption": figure.caption}
             shown[(sources or self.studies)[-1].name].append(about)
-        checking = f"check_{self.name}_claims"
         studies = [
-            {"name": s.name, "rules": [*s.rules, checking], "figures": shown[s.name]}
-            for s in self.studies
+            {
+                "name": study.name,
+                "rules": [*study.rules, f"check_{self.name}_claims"],
+                "figures": shown[study.name],
+                "arm_tables": [study.summary, study.differences] if study.paired else [],
+            }
+            for study in self.studies
         ]
-        return {"name": self.name, "claims": self.claims, "notes": self.notes, "studies": studies}
+        checked = {"claims": self.claims, "notes": self.notes} if self.has_claims else {}
+        return {"name": self.name, "title": self.title, "studies": studies, **checked}

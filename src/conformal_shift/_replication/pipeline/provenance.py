@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -17,6 +18,7 @@ PACKAGES += ["numba", "arch", "matplotlib", "seaborn"]
 def provenance(tables: Sequence[str], logs: Mapping[str, Sequence[str]]) -> dict[str, Any]:
     """`logs` holds, for each line of the table of costs, the logs of its jobs."""
     return {
+        "date": f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC",
         "commit": commit(),
         "system": f"{platform.system()} on {platform.machine()}",
         "versions": {"Python": platform.python_version()} | {p: version(p) for p in PACKAGES},

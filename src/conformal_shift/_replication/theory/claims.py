@@ -48,6 +48,15 @@ def _claims() -> Iterator[Claim]:
 PAPER = Paper(
     title="The theory behind weighted conformal prediction",
     citation="Tibshirani, Barber, Candès and Ramdas, NeurIPS 2019",
+    links={"Conformal Prediction Under Covariate Shift": "https://arxiv.org/abs/1904.06019"},
+    terms={
+        "full conformal": "refits the model for every candidate response",
+        "split conformal": "fits the model once, on rows that do not calibrate",
+        "extra trees": "a forest of extremely randomised trees",
+        "normalised score": "the absolute residual over an estimate of its spread",
+        "mixture": "weights by the ratio of the test law to the pooled calibration law",
+        "exact rule": "weights from the paper's Theorem 2, summed over permutations",
+    },
     claims=list(_claims()),
     departures=[
         "These simulations are ours. The poster states the theorems and runs none of them.",
