@@ -75,7 +75,7 @@ def rewritten(text, **changes):
         (lambda text: "", "damaged"),
         (lambda text: "score\n0.5\n", "not JSON"),
         (lambda text: "[" * 100_000, "damaged"),
-        (partial(rewritten, method="AgACI"), "AgACI: upgrade"),
+        (partial(rewritten, method="SAOCP"), "SAOCP: upgrade"),
         (partial(rewritten, settings={"decay": 0.5}), "decay: upgrade"),
     ],
 )

@@ -14,10 +14,10 @@ Quantile = Literal["conformal", "interpolated"]
 _NUMBER = (float, Real)  # the first is far quicker to check
 
 
-def as_score(score: Any) -> float:
+def as_score(score: Any, name: str = "score") -> float:
     # An infinite score would escape the empty set or the whole line, on which the bound rests.
     if not (isinstance(score, _NUMBER) and isfinite(score)):
-        raise ValueError(f"score must be a finite number, not {score!r}")
+        raise ValueError(f"{name} must be a finite number, not {score!r}")
     return float(score)
 
 

@@ -12,6 +12,11 @@ Mask = NDArray[np.bool_]
 LARGEST_EXPONENT = 600.0  # a long one-sided stream would take sinh past what a float holds
 
 
+def coins(seed: int, skipped: int = 0) -> np.random.Generator:
+    # Unjumped, the coins would be the very numbers of data drawn from default_rng(seed).
+    return np.random.Generator(np.random.PCG64(seed).jumped().advance(skipped))
+
+
 @compiled()
 def _pull(surplus: float, count: float, eta: float, normalised: bool) -> float:
     """One cell's term of C_i."""

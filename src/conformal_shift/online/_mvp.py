@@ -76,9 +76,7 @@ class MVP(Method):
 
     def _wind_coin(self) -> None:
         """Round t takes the stream's t-th draw, made ahead so that asking changes nothing."""
-        # Unjumped, the coins would be the very numbers of data drawn from default_rng(seed).
-        stream = np.random.PCG64(self.seed).jumped()
-        self._coins = np.random.Generator(stream.advance(self.rounds))
+        self._coins = _buckets.coins(self.seed, self.rounds)
         self._coin = self._coins.random()
 
     def threshold(self, groups: ArrayLike | None = None) -> float:

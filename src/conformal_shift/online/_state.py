@@ -8,6 +8,7 @@ from importlib import import_module
 from inspect import signature
 from math import nan
 from pathlib import Path
+from shutil import copymode
 from typing import Any
 
 from conformal_shift._tables.files import replacing
@@ -30,10 +31,7 @@ class Method(ABC):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the state as JSON, for `load`. The file appears whole or not at all."""
-        with replacing(path) as temporary:
-            temporary.write_text(json.dumps(to_state(self)), encoding="utf-8")
-            with temporary.open("rb+") as file:
-                os.fsync(file.fileno())  # or a power cut could leave neither state
+        write_state(path, json.dumps(to_state(self)))
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{name}={value!r}" for name, value in self._settings().items())
@@ -50,6 +48,18 @@ class Method(ABC):
     @abstractmethod
     def _restore(self, learned: dict[str, Any]) -> None:
         """The inverse of `_learned`, on a new object whose counts are set."""
+
+
+def write_state(path: str | os.PathLike[str], text: str) -> None:
+    """A symbolic link stays one, and the file keeps its permissions."""
+    target = Path(os.path.realpath(path))
+    with replacing(target) as temporary:
+        temporary.touch(0o600 if target.exists() else 0o666)
+        temporary.write_text(text, encoding="utf-8")
+        with temporary.open("rb+") as file:
+            os.fsync(file.fileno())  # or a power cut could leave neither state
+        if target.exists():
+            copymode(target, temporary)
 
 
 def to_state(method: Method) -> dict[str, Any]:

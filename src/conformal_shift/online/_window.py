@@ -28,8 +28,8 @@ class Window:
     def _grow(self, places: int) -> None:
         blocks = ceil(min(places, self.limit) / BLOCK)
         extra = blocks * BLOCK - self.values.shape[1]
-        self.values = np.pad(self.values, ((0, 0), (0, extra)), constant_values=inf)
-        self.turns = np.pad(self.turns, (0, blocks - len(self.turns)))
+        self.values = np.concatenate([self.values, np.full((2, extra), inf)], axis=1)
+        self.turns = np.concatenate([self.turns, np.zeros(blocks - len(self.turns), np.int64)])
         self._room = blocks * BLOCK if blocks * BLOCK < self.limit else sys.maxsize
 
     def with_room(self, more: int) -> tuple[Floats, _kernels.Turns, int, int]:

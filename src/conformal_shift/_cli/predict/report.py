@@ -1,8 +1,6 @@
 """The report of `predict`, as a page and as JSON."""
 
-import json
 from dataclasses import asdict, dataclass
-from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +9,7 @@ import pandas as pd
 
 from conformal_shift._cli.predict import figures
 from conformal_shift._display.canvas import png
-from conformal_shift._display.render import render
+from conformal_shift._display.render import as_json, render
 from conformal_shift._tables.table import Table
 from conformal_shift._tables.writing import renamed
 from conformal_shift._trust.balance import Shift
@@ -64,7 +62,7 @@ class Report:
             "change_p_value": getattr(self.model, "change_p_value_", None),
             "by": self._groups(),
         }
-        return json.dumps(_plain(record), indent=1, ensure_ascii=False) + "\n"
+        return as_json(record)
 
     def page(self) -> str:
         found, flagged = self.found, np.flatnonzero(self.found.cautions != "")
@@ -142,12 +140,3 @@ def _label(value: Any) -> str:
     if pd.isna(value):
         return "(empty)"
     return f"{value:.10g}" if isinstance(value, float) else str(value).removesuffix(" 00:00:00")
-
-
-def _plain(value: Any) -> Any:
-    """JSON has no NaN and no infinity."""
-    if isinstance(value, dict):
-        return {name: _plain(part) for name, part in value.items()}
-    if isinstance(value, list):
-        return [_plain(part) for part in value]
-    return None if isinstance(value, float) and not isfinite(value) else value
