@@ -18,6 +18,8 @@ include: "workflow/rules/theory.smk"
 include: "workflow/rules/label_shift.smk"
 include: "workflow/rules/pac.smk"
 include: "workflow/rules/online.smk"
+include: "workflow/rules/nonexchangeable.smk"
+include: "workflow/rules/jackknife.smk"
 include: "workflow/rules/experiment.smk"
 include: "workflow/rules/sweep.smk"
 # Airfoil's rules are written out. The others' are made here: data, trials, claims, figures.

@@ -7,7 +7,16 @@ from tempfile import TemporaryDirectory
 
 from timing import ROOT, Row, seconds, snakemake
 
-TARGETS = ["airfoil", "theory", "label_shift", "pac", "online", "all"]
+TARGETS = [
+    "airfoil",
+    "theory",
+    "label_shift",
+    "pac",
+    "online",
+    "nonexchangeable",
+    "jackknife",
+    "all",
+]
 
 
 def minutes(folder: str, *arguments: str) -> float:

@@ -49,3 +49,13 @@ online:
   groups: {trials: 100, shard_size: 50, refit_every: 100}
   sorted: {trials: 100, shard_size: 100}
   airfoil: {trials: 500, shard_size: 500}
+  amd: {refit_every: 1}
+  amd_groups: {trials: 2, shard_size: 1, refit_every: 1}
+
+nonexchangeable:
+  simulation: {trials: 200, shard_size: 100}
+  elec2: {trials: 20, shard_size: 20}
+
+jackknife:
+  airfoil: {trials: 20, shard_size: 20, leave_one_out: false}
+  sizes: {trials: 30, shard_size: 30}

@@ -30,3 +30,13 @@ online:
   groups: {trials: 3}
   sorted: {trials: 10}
   airfoil: {trials: 50}
+  amd: {refit_every: 100}
+  amd_groups: {shard_size: 2, refit_every: 100}
+
+nonexchangeable:
+  simulation: {trials: 5}
+  elec2: {trials: 2}
+
+jackknife:
+  airfoil: {trials: 2}
+  sizes: {trials: 2}

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,7 +12,9 @@ from conformal_shift._replication.common.claims import Evidence, check_claims, d
 from conformal_shift._replication.common.sources import UCI_FILE, Origin
 from conformal_shift._replication.online import (
     airfoil,
+    amd,
     bound,
+    claims_amd,
     figures_aci as online_aci,
     figures_mvp as online_mvp,
     garch,
@@ -28,13 +31,16 @@ from conformal_shift._replication.online.ridge import ridge_path
 from conformal_shift._replication.online.settings import STOCK_FILES
 from conformal_shift._replication.online.split import SEED_ROWS, split_conformal
 from conformal_shift._replication.pipeline import tables
+from conformal_shift._replication.pipeline.gathering import gather_shards
 from conformal_shift._replication.pipeline.shards import run_shard
 from conformal_shift.experiment._streams import Streams
 from conformal_shift.experiment._table import tilted_airfoil
 
 pytestmark = pytest.mark.xdist_group("online studies")
 STREAMS = Streams(0, "test", 1)
-NO_STOCKS = dict.fromkeys(["online/stocks", "online/stocks_garch"], "no data")
+NO_STOCKS = dict.fromkeys(
+    ["online/stocks", "online/stocks_garch", "online/amd", "online/amd_groups"], "no data"
+)
 
 
 def ridge(X, y):
@@ -60,12 +66,13 @@ def evidence(tmp_path_factory):
     for name, (trial, count, inputs, arguments) in plan.items():
         job = SimpleNamespace(
             input={argument: str(folder / file) for argument, file in inputs.items()},
-            output=[str(folder / name)],
+            output=[str(folder / f"1-{count}.csv")],
             log=[str(folder / "log")],
             wildcards=SimpleNamespace(span=f"1-{count}"),
             params=SimpleNamespace(seed=0, study=name, settings=arguments),
         )
         run_shard(job, trial, *[tilted_airfoil] * (name == "airfoil"))
+        gather_shards(job.output, str(folder / name))
     return Evidence(
         {f"online/{name}": tables.read(str(folder / name)) for name in plan},
         {f"online/{name}": steps[-1] for name, steps in plan.items()},
@@ -75,7 +82,7 @@ def evidence(tmp_path_factory):
 
 def test_a_small_run_proves_the_bound_and_no_more(evidence):
     claims = check_claims(PAPER, evidence)
-    expected = {"online/bound": "replicated", "online/stocks": "not run"}
+    expected = {"online/bound": "replicated", **dict.fromkeys(NO_STOCKS, "not run")}
     assert claims["verdict"].tolist() == [expected.get(s, "underpowered") for s in claims["study"]]
     assert "Of 12 GARCH fits to the indices" in " ".join(describe(PAPER, evidence)["findings"])
 
@@ -86,8 +93,10 @@ def test_every_claim_names_its_paper():
 
 
 def test_small_runs_are_near_the_authors_code(evidence):
-    claims = check_claims(PAPER, evidence).query('basis == "authors\' code" and trials > 0')
-    assert len(claims) == 14
+    claims = check_claims(PAPER, evidence).query(
+        'basis in ["authors\' code", "rerun"] and trials > 0'
+    )
+    assert len(claims) == 17
     np.testing.assert_allclose(claims["ours"], claims["published"], rtol=0.35)
     widths = evidence.trials["online/sorted"].groupby("arm")["width"].mean()
     assert (round(widths["aci"], 4), round(widths["mvp"], 3)) == (1.8388, 0.526)
@@ -119,8 +128,18 @@ def test_the_stocks_need_daily_fits(evidence):
     )
     for fitted, verdict in [(days["fitted"], "not run"), (1, "underpowered")]:
         trials = {**evidence.trials, "online/stocks": days.assign(fitted=fitted)}
-        claims = check_claims(PAPER, Evidence(trials, evidence.settings))
+        no_amd = {study: why for study, why in NO_STOCKS.items() if "amd" in study}
+        claims = check_claims(PAPER, Evidence(trials, evidence.settings, no_amd))
         assert set(claims.loc[claims["claim"].str.startswith("AMD"), "verdict"]) == {verdict}
+
+
+def test_the_groups_claims_allow_more_frequent_fits_but_not_fewer(evidence):
+    for every, note in [(1, ""), (101, "it is about refit_every = 1 to 100, and this run has 101")]:
+        settings = {**evidence.settings, "online/groups": {"refit_every": every}}
+        paper = replace(PAPER, claims=[c for c in PAPER.claims if "narrower" in c.claim])
+        found = check_claims(paper, replace(evidence, settings=settings)).iloc[0]
+        assert (found["verdict"] == "not run") == bool(note)
+        assert note in found["note"]
 
 
 def test_local_coverage_is_centred(evidence):
@@ -136,6 +155,29 @@ def test_local_coverage_is_centred(evidence):
 def test_the_bernoulli_band_of_one_window_is_binomial():
     # Of Binomial(500, 0.1), 93.8% lies within 12 of 50, and 95.6% within 13.
     assert volatility.bernoulli_band(500, STREAMS("band")) == pytest.approx(0.026, abs=0.0021)
+
+
+def test_a_forecast_with_a_mean_is_archs_own():
+    percent = returns.indices()["percent"].to_numpy()[:500] + 5
+    for day in (90, 400):
+        fit = arch_model(percent, rescale=False).fit(
+            first_obs=max(0, day - 100), last_obs=day, disp="off"
+        )
+        (made,) = garch.forecasts(percent, range(day, day + 1), 1, 100, "constant")
+        assert made["forecast"] == pytest.approx(fit.forecast().variance.iloc[0, 0], rel=0.01)
+
+
+def test_noise_by_group_costs_aci_its_coverage_and_mvp_its_finite_intervals():
+    dates = pd.bdate_range("1999-12-01", "2021-02-01").strftime("%Y-%m-%d")
+    percent = 4 * STREAMS("returns").normal(size=len(dates))
+    table = pd.DataFrame({"series": "AMD", "date": dates, "percent": percent})
+    runs = {"online/amd": amd.plain, "online/amd_groups": amd.noisy}
+    trials = {s: pd.DataFrame(run(STREAMS, table, 500)).assign(trial=1) for s, run in runs.items()}
+    paper = replace(PAPER, claims=claims_amd.CLAIMS, assumes={})
+    assert set(check_claims(paper, Evidence(trials))["verdict"]) == {"replicated"}
+    groups = trials["online/amd_groups"]
+    assert groups.query("arm == 'mvp' and score == 'unnormalised'")["trivial_share"].min() > 0.5
+    assert all(axes.has_data() for axes in online_mvp.amd(groups).axes)
 
 
 def test_a_forecast_is_archs_own_and_sees_no_future():

@@ -1,14 +1,13 @@
 # Gibbs and Candès (2021, 2024) and Bastani et al. (2022): ACI, DtACI and MVP.
 
-from conformal_shift._replication.online.settings import ONCE, STOCK_FILES, OnlineSettings, Refitted
+from conformal_shift._replication.online.settings import ONCE, STOCK_FILES, OnlineSettings
 
 online_sizes = section("online", OnlineSettings)
 online_index_data = Data("index_returns", "online/get_indices.py")
 online_stock_data = Data("stock_returns", "online/get_stocks.py", [*STOCK_FILES.values()])
 online_no_stocks = CONFIG.origin.why_missing(*STOCK_FILES.values())
 
-online_once = Refitted(trials=1, shard_size=1, refit_every=online_sizes.bound.refit_every)
-online_bound = Study("online/bound", online_once, "online/bound.py", by=())
+online_bound = Study("online/bound", online_sizes.bound.once(), "online/bound.py", by=())
 
 # The GARCH fits are the cost, so they are studies of their own, which every method reads.
 online_index_garch = Study(
@@ -54,6 +53,22 @@ online_airfoil = Study(
     {"airfoil": AIRFOIL_DATA.table},
     by=("setting", "model", "arm"),
 )
+online_amd = Study(
+    "online/amd",
+    online_sizes.amd.once(),
+    "online/amd.py",
+    {"returns": online_stock_data.table},
+    by=(),
+    not_run=online_no_stocks,
+)
+online_amd_groups = Study(
+    "online/amd_groups",
+    online_sizes.amd_groups,
+    "online/amd_groups.py",
+    {"returns": online_stock_data.table},
+    by=("score", "arm", "group"),
+    not_run=online_no_stocks,
+)
 
 online_volatility_caption = (
     "coverage of squared returns over the 500 days around each day. Independent misses at rate "
@@ -75,6 +90,8 @@ TARGETS.append(
             online_groups,
             online_sorted,
             online_airfoil,
+            online_amd,
+            online_amd_groups,
         ],
         figures=[
             online_bound.figure(
@@ -106,6 +123,10 @@ TARGETS.append(
             online_groups.figure(
                 "Twenty overlapping groups: medians over trials, with bars between the quartiles. "
                 "Group 0 has little noise and group 1 has much.",
+            ),
+            online_amd_groups.figure(
+                "AMD's squared returns, with more noise on a day for each j up to 20 that divides "
+                "its number: means over trials, with bars from the least to the greatest.",
             ),
         ],
     )

@@ -9,4 +9,5 @@ draw_figures(
     online_simulation=figures_aci.simulation,
     online_mvp=figures_mvp.marginal,
     online_groups=figures_mvp.groups,
+    online_amd_groups=figures_mvp.amd,
 )

@@ -68,7 +68,7 @@ class Paper:
     terms: Mapping[str, str] = field(default_factory=dict)  # what arms' names and acronyms mean
     departures: Sequence[str] = ()
     findings: Sequence[Finding] = ()
-    # For each study, the settings that its claims and findings are about.
+    # For each study, the settings that its claims and findings are about: values, or ranges.
     assumes: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
@@ -134,8 +134,10 @@ class Evidence:
         if study in self.not_run:
             raise NotRun(self.not_run[study])
         for key, assumed in paper.assumes.get(study, {}).items():
-            if (used := self.settings[study][key]) != assumed:
-                raise NotRun(f"it is about {key} = {assumed}, and this run has {used}")
+            used, several = self.settings[study][key], isinstance(assumed, range)
+            if used not in (assumed if several else [assumed]):
+                about = f"{assumed[0]} to {assumed[-1]}" if several else assumed
+                raise NotRun(f"it is about {key} = {about}, and this run has {used}")
         return self.trials[study]
 
 

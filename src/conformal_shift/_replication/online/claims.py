@@ -1,7 +1,7 @@
 """The online papers as one entry of the report: their claims, our departures and our findings."""
 
 from conformal_shift._replication.common.claims import Paper
-from conformal_shift._replication.online import claims_aci, claims_mvp
+from conformal_shift._replication.online import claims_aci, claims_amd, claims_mvp
 
 PAPER = Paper(
     title="Online conformal prediction: adaptive (ACI, DtACI) and multivalid (MVP)",
@@ -23,8 +23,13 @@ PAPER = Paper(
         "trivial": "of an interval, that it holds every outcome",
     },
     citation="Gibbs and Candès, NeurIPS 2021 and JMLR 2024; Bastani et al., NeurIPS 2022",
-    claims=[*claims_aci.CLAIMS, *claims_mvp.CLAIMS],
-    departures=[*claims_aci.DEPARTURES, *claims_mvp.DEPARTURES],
-    findings=[*claims_aci.FINDINGS, *claims_mvp.FINDINGS],
-    assumes={"online/iid": {"refit_every": 1}, "online/groups": {"refit_every": 100}},
+    claims=[*claims_aci.CLAIMS, *claims_mvp.CLAIMS, *claims_amd.CLAIMS],
+    departures=[*claims_aci.DEPARTURES, *claims_mvp.DEPARTURES, *claims_amd.DEPARTURES],
+    findings=[*claims_aci.FINDINGS, *claims_mvp.FINDINGS, *claims_amd.FINDINGS],
+    assumes={
+        "online/iid": {"refit_every": 1},
+        "online/groups": {"refit_every": range(1, 101)},
+        "online/amd": {"refit_every": 1},
+        "online/amd_groups": {"refit_every": 1},
+    },
 )

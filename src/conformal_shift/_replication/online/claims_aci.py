@@ -133,10 +133,13 @@ def _volatility() -> Iterator[Claim]:
 # The mean and standard deviation of three runs of the authors' code.
 CODE_GAPS = {
     ("stationary", "DtACI"): (0.0118, 0.0009),
+    ("stationary", "AgACI"): (0.0093, 0.0017),
     ("stationary", "MVP"): (0.0107, 0.0044),
     ("smooth", "DtACI"): (0.0331, 0.0012),
+    ("smooth", "AgACI"): (0.0338, 0.0015),
     ("smooth", "MVP"): (0.0615, 0.0035),
     ("jump", "DtACI"): (0.0360, 0.0010),
+    ("jump", "AgACI"): (0.0453, 0.0016),
     ("jump", "MVP"): (0.0711, 0.0118),
 }
 simulation = partial(Claim, study="online/simulation", full_trials=100)
@@ -167,13 +170,18 @@ def _simulation() -> Iterator[Claim]:
         words = f"{setting}: DtACI's mean coverage gap is {word} than MVP's"
         ours = mean_difference("gap", "dtaci", "mvp", setting=setting, rounds=6000)
         yield stated(words, ours, ">" if word == "larger" else "<", 0)
+    for setting, word in {"stationary": "larger", "jump": "smaller"}.items():
+        words = f"{setting}: DtACI's mean coverage gap is {word} than AgACI's"
+        ours = mean_difference("gap", "dtaci", "agaci", setting=setting, rounds=6000)
+        yield stated(words, ours, ">" if word == "larger" else "<", 0)
 
 
 CLAIMS = [*_bound(), *_volatility(), *_simulation()]
 
 DEPARTURES = [
     "The streams that test ACI's bound are ours. For DtACI we had the authors' code and notes on "
-    "their paper, but not its text. AgACI and the election and COVID experiments are not run.",
+    "their paper, but not its text. The election and COVID experiments are not run.",
+    "AgACI is the version in their code, which averages levels, not the ends of intervals.",
     "The stock prices cannot ship with the project. We take them from the DtACI repository for "
     "both papers, so their dates may differ from those of the ACI paper.",
     "The study of two indices is ours, and by default refits GARCH every tenth day, carrying the "

@@ -110,7 +110,7 @@ CLAIMS = list(_claims())
 
 DEPARTURES = [
     "MVP's settings come from the authors' notebooks; we did not see the results in their paper. "
-    "Their other experiments, such as those on AMD's prices, are not run.",
+    "Their other experiments, such as those on census data, are not run.",
     "The authors' twenty-group scores sometimes exceed 1, which MVP does not allow. We clip them "
     "to 1 and count them, so a threshold of 1 covers them too.",
     "On twenty groups the split baselines refit and recalibrate every 100 rounds by default, not "

@@ -10,8 +10,14 @@ from matplotlib.figure import Figure
 from conformal_shift._display import style
 from conformal_shift._display.marks import boxes, share_bars
 
-NAMES = {"fixed": "Fixed alpha", "aci": "ACI", "dtaci": "DtACI", "mvp": "MVP"}
-COLOURS = {"fixed": style.VERMILION, "aci": style.BLUE, "dtaci": style.GREEN, "mvp": style.PURPLE}
+NAMES = {"fixed": "Fixed alpha", "aci": "ACI", "dtaci": "DtACI", "agaci": "AgACI", "mvp": "MVP"}
+COLOURS = {
+    "fixed": style.VERMILION,
+    "aci": style.BLUE,
+    "dtaci": style.GREEN,
+    "agaci": style.ORANGE,
+    "mvp": style.PURPLE,
+}
 STREAMS = {
     "constant": "Constant scores",
     "sorted": "Rising scores",
@@ -80,7 +86,7 @@ def simulation(trials: pd.DataFrame) -> Figure:
     over_time.set_xlabel("Round")
     overall.set_xlabel("Mean coverage gap")
     trivial.set_xlabel("Infinite sets (%)")
-    return style.legend_above(figure)
+    return style.legend_above(figure, columns=5)
 
 
 def _lines(panel: Axes, rows: pd.DataFrame, x: str, y: str, lw: float = 1.3, **axes: Any) -> None:

@@ -1,5 +1,7 @@
 """The figures of MVP."""
 
+from typing import Any
+
 import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
@@ -51,3 +53,18 @@ def groups(trials: pd.DataFrame) -> Figure:
     top = max(1, panel.get_ylim()[1])
     panel.set(xlabel="Group", ylim=(-0.1 * top, top))
     return style.legend_above(figure, columns=5)
+
+
+def amd(trials: pd.DataFrame) -> Figure:
+    figure, axes = style.panels(2, 2, 4.4, sharex=True, sharey="row", height_ratios=[2, 1])
+    trials = trials.assign(infinite=100 * trials["trivial_share"], arm=trials["arm"].str.upper())
+    arms: dict[str, Any] = {"hue": "arm", "palette": {"ACI": style.BLUE, "MVP": style.PURPLE}}
+    look = {"errorbar": ("pi", 100), "err_style": "bars", "marker": "o", "linestyle": "", **arms}
+    for (coverage, infinite), score in zip(axes.T, ("unnormalised", "normalised"), strict=True):
+        for panel, y in [(coverage, "coverage"), (infinite, "infinite")]:
+            sns.lineplot(trials[trials["score"] == score], x="group", y=y, ax=panel, **look)
+        coverage.set(title=f"{score.capitalize()} score", ylabel="Coverage")
+        infinite.set(ylabel="Infinite (%)", ylim=(-8, 100), xticks=[1, 5, 10, 15, 20])
+        infinite.set_xlabel("Group j: the days that j divides")
+        style.reference_line(coverage, "Nominal 0.9", y=0.9)
+    return style.legend_above(figure)

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from conformal_shift._core.checks import Floats
-from conformal_shift.online import MVP
+from conformal_shift.online import ACI, MVP
+
+SKIPPED = 10  # the first rounds, which only fill the window of ACI
 
 
 class Outcomes(NamedTuple):
@@ -29,3 +31,10 @@ def of_mvp(mvp: MVP, residuals: Floats, scale: float, groups: Any = None) -> Out
     clipped = np.minimum(scores, 1)
     q = mvp.run(clipped, groups)
     return Outcomes(clipped <= q, 2 * scale * q, q == 1, scores > 1)
+
+
+def of_aci(scores: Floats) -> Outcomes:
+    """The notebook's: thresholds stay within [0, 1], and skipped rounds are covered at width 0."""
+    aci = ACI(window=100, scores=scores[:SKIPPED], quantile="interpolated")
+    q = np.r_[np.zeros(SKIPPED), np.clip(aci.run(scores[SKIPPED:]), 0, 1)]
+    return Outcomes((scores <= q) | (np.arange(len(q)) < SKIPPED), 2 * q, q == 1, scores > 1)

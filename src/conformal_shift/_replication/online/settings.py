@@ -31,9 +31,12 @@ class Refitted(Trials):
     """Rounds from one fit of the model to the next."""
 
 
-class BoundSettings(Section):
+class OnePath(Section):
     refit_every: Count
-    """Rounds from one split and fit to the next, on the drifting stream."""
+    """Rounds from one fit of the model to the next."""
+
+    def once(self) -> Refitted:
+        return Refitted(trials=1, shard_size=1, refit_every=self.refit_every)
 
 
 class IndexFits(Refitted):
@@ -47,7 +50,7 @@ class StockFits(Refitted):
 
 
 class OnlineSettings(Section):
-    bound: BoundSettings
+    bound: OnePath
     """ACI's theorem on hostile streams, and Algorithm 1 on a drifting one."""
     index_garch: IndexFits
     """GARCH forecasts for the S&P 500 and the NASDAQ."""
@@ -63,3 +66,7 @@ class OnlineSettings(Section):
     """MVP and ACI on rising scores."""
     airfoil: Trials
     """MVP beside weighted conformal on the airfoil data."""
+    amd: OnePath
+    """MVP beside ACI on AMD's returns, which need a download or a mirror."""
+    amd_groups: Refitted
+    """The same with noise in twenty groups of days. With daily fits a trial takes two minutes."""

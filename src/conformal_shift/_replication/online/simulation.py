@@ -14,6 +14,7 @@ from conformal_shift._core.checks import Floats
 from conformal_shift._replication.online.mean_paths import mean_paths
 from conformal_shift.experiment._streams import Streams
 from conformal_shift.online import MVP
+from conformal_shift.online._agaci import Aggregation
 from conformal_shift.online._experts import GAMMAS, Experts
 
 ALPHA, STRETCH = 0.1, 100
@@ -25,16 +26,15 @@ def trial(streams: Streams) -> Iterator[dict[str, Any]]:
     for setting, mu in mean_paths().items():
         beta = ndtr(-streams(setting).normal(mu))
         ideal = float(ndtr(-mu[0] - ndtri(1 - ALPHA)))
-        levels = {arm: _expert_levels(beta, ideal, gammas) for arm, gammas in STEPS.items()}
+        methods = {
+            arm: Experts(ALPHA, ideal, gammas, 500, eta=2.72) for arm, gammas in STEPS.items()
+        }
+        methods["agaci"] = Aggregation(ALPHA, ideal, GAMMAS)
+        levels = {arm: each.run(beta * each.scale) / each.scale for arm, each in methods.items()}
         mvp = MVP(ALPHA, resolution=800_000, eta=MVP_ETA, seed=streams.integer(f"{setting} coin"))
         levels["mvp"] = 1 - mvp.run(1 - beta)
         for arm, level in levels.items():
             yield from ({"setting": setting, "arm": arm, **row} for row in _rows(level, beta, mu))
-
-
-def _expert_levels(beta: Floats, first: float, gammas: list[float]) -> Floats:
-    experts = Experts(ALPHA, first, gammas, horizon=500, eta=2.72)
-    return experts.run(beta * experts.scale) / experts.scale
 
 
 def _rows(level: Floats, beta: Floats, mu: Floats) -> Iterator[dict[str, Any]]:

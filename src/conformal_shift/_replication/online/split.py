@@ -8,6 +8,7 @@ from conformal_shift._core.checks import Floats
 from conformal_shift._replication.online.ridge import ridge_path
 
 SEED_ROWS = 15  # calibration rows that come before the first round
+BLOCK = 2000  # models scored at once; all 20,000 would take gigabytes
 
 
 class SplitRun(NamedTuple):
@@ -21,7 +22,8 @@ def split_conformal(X: Floats, y: Floats, members: np.ndarray, refit_every: int)
     calibration, train = np.r_[:SEED_ROWS, rounds[::2]], rounds[1::2]
     refits = np.arange(0, len(rounds), refit_every)
     models = ridge_path(X[train], y[train])[refits // 2]
-    scores = np.abs(y[calibration] - models @ X[calibration].T)
+    blocks, held = np.split(models, range(BLOCK, len(models), BLOCK)), X[calibration].T
+    scores = (row for block in blocks for row in np.abs(y[calibration] - block @ held))
     groups = [np.flatnonzero(column) for column in members[calibration].T]
     thresholds = [
         [authors_quantile(row[group[: group.searchsorted(n)]]) for group in groups]

@@ -1,0 +1,1 @@
+"""The experiments of Barber, Candès, Ramdas and Tibshirani (2023)."""

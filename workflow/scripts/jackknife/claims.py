@@ -1,0 +1,4 @@
+from conformal_shift._replication.jackknife.claims import PAPER
+from conformal_shift._replication.pipeline.checking import check_paper
+
+check_paper(snakemake, PAPER)

@@ -1,0 +1,4 @@
+from conformal_shift._replication.online.amd import plain
+from conformal_shift._replication.pipeline.shards import run_shard
+
+run_shard(snakemake, plain)
