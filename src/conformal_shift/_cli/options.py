@@ -59,9 +59,9 @@ def choice(flag: str, choices: str, text: str) -> Any:
 def layout(command: Callable[..., None]) -> Callable[..., None]:
     """How to read a file. A command with two files takes each option once, or once for each."""
     options: dict[str, dict[str, Any]] = {
-        "--separator": {"metavar": "CHAR", "help": "A character, or 'tab'.  [default: detected]"},
+        "--separator": {"metavar": "CHAR", "help": "Or tab, or space.  [default: detected]"},
         "--decimal": {"type": click.Choice([".", ","]), "help": "[default: detected]"},
-        "--encoding": {"metavar": "NAME", "help": "Such as cp1252.  [default: utf-8]"},
+        "--encoding": {"metavar": "NAME", "help": "Such as cp1250.  [default: detected]"},
         "--header-row": {
             "type": click.IntRange(1, 10_000),
             "metavar": "N",

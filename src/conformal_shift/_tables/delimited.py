@@ -1,121 +1,141 @@
-"""CSV and TSV files."""
+"""Tables of text, such as CSV and TSV, compressed or not."""
 
 import csv
 import io
+import re
 from collections import Counter
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from pyarrow import csv as arrow_csv
+import pyarrow.compute as pc
+from charset_normalizer import from_bytes
+from pyarrow.csv import ConvertOptions, InvalidRow, ParseOptions, ReadOptions, read_csv
 
-from conformal_shift._tables.header import ROWS_SEARCHED, header_index
-from conformal_shift._tables.limits import check_shape
-from conformal_shift._tables.table import Cells, Grid, Layout, Rows, shortened
+from conformal_shift._tables import limits
+from conformal_shift._tables.header import ROWS_SEARCHED, header_index, is_number, named
+from conformal_shift._tables.numbers import matches
+from conformal_shift._tables.table import Cells, Layout, Table, quoted, which
 
 SEPARATORS = "\t;,|"  # a tie goes to the earlier, since commas are also decimal marks
+PADDING = re.compile(r'("[^"]*")|^ +| +(?=\r?$)|(?<= ) +', re.MULTILINE)
 BLOCK = 2**23  # bytes; the longest row must fit
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
-def read(path: Path, layout: Layout) -> Grid:
-    data = _as_utf8(path, layout.encoding)
-    head = data[:BLOCK].decode(errors="ignore")
-    separator = _separator(head, layout.separator)
-    rows, lines = _first_rows(head, separator, ROWS_SEARCHED + (layout.header_row or 0))
+def read(path: Path, layout: Layout) -> Table:
+    text, encoding = _text(path, layout.encoding)
+    separator = _separator(text, layout.separator)
+    if separator == " " and _regularity(tight := PADDING.sub(r"\1", text)) > _regularity(text):
+        text = tight  # the columns were aligned
+    rows, lines = _first_rows(text, separator, ROWS_SEARCHED + (layout.header_row or 0))
+    if len(rows) > 1 and text[0] == '"' and len(rows[1]) == len(rows[0]) + 1 > 2 and rows[1][-1]:
+        rows[0].insert(0, "")  # R's write.table leaves no place for its row labels
     index = header_index(rows, layout.header_row)
+    if separator == " " and rows[index][0] == "#" and len(rows[index]) > len(rows[-1]):
+        del rows[index][0]  # NumPy writes the names as a comment
     width = _width(rows[index], rows[index + 1 :])
-    check_shape(max(data.count(b"\n"), data.count(b"\r")), width)
+    limits.check_shape(breaks := max(text.count("\n", 0, -2), text.count("\r", 0, -2)), width)
     if not any(rows[index + 1 :]) and len(rows) < ROWS_SEARCHED:
         raise ValueError("it has no rows below the header")
-    columns, numbers = _body(data, separator, width, lines[index], index + 1)
-    _check_last_quote(data, columns[-1], numbers)
-    return Grid(rows[index], index + 1, columns, numbers, None if separator == ";" else ".")
+    columns, odd = _body(text, separator, width, lines[index], index + 1)
+    numbers = np.setdiff1d(index + 2 + np.arange(len(columns[0]) + len(odd)), list(odd), True)
+    table = named(path, rows[index], columns, numbers)
+    if faulty := [n for n, line in odd.items() if line.replace(separator, "").strip()]:
+        if faulty[0] < table.row_numbers[-1] or any(separator in odd[n] for n in faulty):
+            raise ValueError(
+                f"{which(faulty)} does not have the table's {width} fields: look for a stray "
+                f"separator or quote in {quoted(odd[faulty[0]])}, or give --separator"
+            )
+        table.note(f"left out {which(faulty)}, a remark below the table")
+    if breaks >= table.row_numbers[-1]:
+        _check_quotes(table, separator, width)
+    if encoding == "cp1252" and not layout.encoding:
+        table.note("read as Windows-1252 (see --encoding)")
+    table.decimal = None if separator == ";" else "."
+    return table
 
 
-def _as_utf8(path: Path, encoding: str) -> bytes:
-    advice = "save it as CSV UTF-8, or give its --encoding, such as cp1252 or utf-16"
+def _text(path: Path, encoding: str | None) -> tuple[str, str]:
     try:
-        text = path.read_bytes().decode(encoding)
+        with pa.input_stream(path, "gzip" if path.suffix == ".GZ" else "detect") as stream:
+            limits.check_bytes(len(data := stream.read(limits.MOST_BYTES + 1)))
+        # One chunk of one byte takes the first that fits. More take some UTF-8 for Windows-1252.
+        found = None if encoding else from_bytes(data, 1, 1, cp_isolation=ENCODINGS).best()
+        text = data.decode(encoding := found.encoding if found else encoding or "utf-8")
     except LookupError:
-        raise ValueError(f"there is no encoding called {encoding!r}") from None
-    except UnicodeError:
-        raise ValueError(f"it is not {encoding} text: {advice}") from None
+        raise ValueError(f"there is no encoding called {quoted(str(encoding))}") from None
+    except (OSError, UnicodeError):
+        text = "\0"
     if "\0" in text:
-        raise ValueError(f"it is not {encoding} text: {advice}")
-    return text.removeprefix("\ufeff").encode()
+        raise ValueError("it is damaged, or is not plain text: give the right --encoding")
+    return text.removeprefix("\ufeff"), str(encoding)
 
 
-def _separator(head: str, given: str | None) -> str:
+def _separator(text: str, given: str | None) -> str:
     if given is None:
-        return max(SEPARATORS, key=lambda separator: _regularity(head, separator))
-    separator = "\t" if given in ("tab", r"\t") else given
+        usual = max(SEPARATORS, key=lambda separator: _regularity(text, separator))
+        tight = PADDING.sub(r"\1", text[:99_999])
+        # One column of text has spaces too, but seldom both in its name and around numbers.
+        spaced = re.match(r"\s*\S+ ", tight) and any(map(is_number, tight.split()))
+        return " " if spaced and _regularity(tight) > 2 * _regularity(text, usual) else usual
+    separator = {"tab": "\t", r"\t": "\t", "space": " "}.get(given, given)
     if len(separator.encode()) != 1 or separator in '"\r\n':
-        raise ValueError(f"the separator must be one ASCII character or 'tab', not {given!r}")
+        raise ValueError(f"--separator is one ASCII character, tab or space, not {quoted(given)}")
     return separator
 
 
-def _first_rows(head: str, separator: str, count: int) -> tuple[list[list[str]], list[int]]:
+def _first_rows(text: str, separator: str, count: int) -> tuple[list[list[str]], list[int]]:
     """The rows, and the line on which each ends."""
     csv.field_size_limit(BLOCK)
-    reader = csv.reader(io.StringIO(head, newline=""), delimiter=separator)
+    reader = csv.reader(io.StringIO(text[:BLOCK], newline=""), delimiter=separator)
     found = [(row, reader.line_num) for row in islice(reader, count)]
     return [row for row, _ in found], [line for _, line in found]
 
 
-def _regularity(head: str, separator: str) -> int:
+def _regularity(text: str, separator: str = " ") -> int:
     """How many rows this separator cuts into the same number of fields."""
-    rows, _ = _first_rows(head, separator, ROWS_SEARCHED)
+    rows, _ = _first_rows(text, separator, ROWS_SEARCHED)
     return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
 
 def _width(header: list[str], below: list[list[str]]) -> int:
     """The header's, unless the header or the rows alone end in a separator."""
     widths = Counter(len(row) for row in below if "".join(row).strip())
-    named = max(i for i, name in enumerate(header, 1) if name.strip())
-    return max(named, *(width for width, _ in widths.most_common(1)), 1)
+    last_name = max(i for i, name in enumerate(header, 1) if name.strip())
+    return max(last_name, *(width for width, _ in widths.most_common(1)), 1)
 
 
 def _body(
-    data: bytes, separator: str, width: int, header_line: int, header_row: int
-) -> tuple[list[Cells], Rows]:
-    blank: list[int] = []
-    ragged: list[str] = []
+    text: str, separator: str, width: int, top: int, header_row: int
+) -> tuple[list[Cells], dict[int, str]]:
+    """The columns below the `top` lines, and by row number the lines of another width."""
+    odd, names = {}, [str(i) for i in range(width)]
 
-    def odd_row(row: arrow_csv.InvalidRow) -> str:
-        place = row.number - header_line - 1
-        if not row.text.replace(separator, "").strip():
-            blank.append(place)
-            return "skip"
-        ragged.append(
-            f"row {header_row + 1 + place} has {row.actual_columns} fields where the table has "
-            f"{width}: look for a stray {separator!r} or quote in {shortened(row.text)!r}"
-        )
-        return "error"
+    def skip(row: InvalidRow) -> str:
+        odd[row.number - top + header_row] = row.text
+        return "skip"
 
-    names = [str(i) for i in range(width)]
+    read = ReadOptions(column_names=names, skip_rows=top, block_size=BLOCK, use_threads=False)
+    parse = ParseOptions(delimiter=separator, newlines_in_values=True, invalid_row_handler=skip)
+    parse.ignore_empty_lines = False  # they count in row numbers
+    convert = ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
     try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(data),
-            arrow_csv.ReadOptions(
-                column_names=names, skip_rows=header_line, block_size=BLOCK, use_threads=False
-            ),
-            arrow_csv.ParseOptions(
-                delimiter=separator,
-                newlines_in_values=True,
-                ignore_empty_lines=False,  # they count in row numbers
-                invalid_row_handler=odd_row,
-            ),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-        )
-    except pa.ArrowInvalid as error:
-        unreadable = f"a quote may be left open, since it cannot be read as CSV ({error})"
-        raise ValueError(ragged[0] if ragged else unreadable) from None
-    return table.columns, header_row + 1 + np.delete(np.arange(len(table) + len(blank)), blank)
+        return read_csv(pa.BufferReader(text.encode()), read, parse, convert).columns, odd
+    except pa.ArrowInvalid:
+        raise ValueError("a row is over 8 MiB long: look for a quote that is left open") from None
 
 
-def _check_last_quote(data: bytes, last_column: Cells, numbers: Rows) -> None:
-    """An open quote in the last column would silently swallow all the rows after it."""
-    cell = last_column[-1].as_py() if len(last_column) else ""
-    if len(cell.splitlines()) > 1 and set(cell) & set("\r\n") and data[-99:].rstrip()[-1:] != b'"':
-        raise ValueError(f"row {numbers[-1]} opens a quote that is never closed")
+def _check_quotes(table: Table, separator: str, width: int) -> None:
+    """A stray quote makes one cell of all the rows up to the next quote, or to the end."""
+    number = rf"(?s).*(?:\n|\Q{separator}\E) *-?\d[\d.,:/ -]*(?:\r?\n|\Q{separator}\E).*"
+    for name, cells in table.columns.items():
+        breaks = pc.count_substring_regex(cells, r"[\r\n]\s*\S").to_numpy()
+        fields = pc.count_substring(cells, separator).to_numpy()
+        rows = (breaks > 0) & (fields >= width - 1) & (np.sum(breaks > 0) <= max(1, len(table) / 2))
+        lost = f"opens a quote that takes in {breaks[rows].sum():,} of the lines below it"
+        sure = rows & (fields == breaks * (width - 1)) & matches(cells, number)
+        table.refuse(name, sure, f"{lost}: delete the quote")
+        if rows.any():
+            table.note(f"{which(table.row_numbers[rows])} {lost}: if they are rows, delete it")

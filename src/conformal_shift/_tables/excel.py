@@ -1,92 +1,99 @@
 """Excel workbooks."""
 
 import re
-import warnings
-from collections.abc import Iterator
-from contextlib import closing
-from datetime import datetime
-from itertools import chain, islice, zip_longest
+from datetime import timedelta
+from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile, ZipFile
-from zlib import error as DamagedArchive
+from xml.etree.ElementTree import fromstring
+from zipfile import ZipFile, is_zipfile
 
 import numpy as np
-import openpyxl
 import pyarrow as pa
+from python_calamine import SheetVisibleEnum, load_workbook
 
-from conformal_shift._tables.header import ROWS_SEARCHED, header_index
+from conformal_shift._tables.header import ROWS_SEARCHED, header_index, named
 from conformal_shift._tables.limits import check_bytes, check_shape
-from conformal_shift._tables.table import Cells, Grid, Layout, key, listing
+from conformal_shift._tables.table import Layout, Table, key, listing, quoted, which
 
-BATCH = 10_000
+CELL, TEXT = r'<c(?=(?:[^>]*( r="\w+"))?)', r'<c\1 t="str"><v>{}</v></c>'
+UNSAVED = "=?"
 
 
-def read(path: Path, layout: Layout) -> Grid:
+def read(path: Path, layout: Layout) -> Table:
     try:
-        with ZipFile(path) as archive:
-            check_bytes(sum(member.file_size for member in archive.infolist()))
-        with (
-            warnings.catch_warnings(action="ignore"),  # of styles, which do not matter here
-            closing(openpyxl.load_workbook(path, read_only=True, data_only=True)) as book,
-        ):
-            return _grid(*_choose_sheet(book.worksheets, layout.sheet), layout.header_row)
-    except (BadZipFile, DamagedArchive, KeyError, SyntaxError):
-        raise ValueError("it is damaged, has a password, or is not an .xlsx workbook") from None
+        with load_workbook(_spelt_out(path) if is_zipfile(path) else path) as book:
+            sheet, *others = _sheets(book, layout.sheet)
+    except BaseException as error:  # damage raises many kinds, and Rust's panics are no Exception
+        if type(error) in (ValueError, KeyboardInterrupt):
+            raise
+        raise ValueError("it is damaged, has a password, or is not a workbook") from None
+    check_shape(sheet.height, sheet.width)
+    cells = np.array(sheet.to_python(skip_empty_area=False), object)
+    top = [list(map(_text, row)) for row in cells[: ROWS_SEARCHED + (layout.header_row or 0)]]
+    start = header_index(top, layout.header_row) + 1
+    for (row, left), (last, right) in sheet.merged_cell_ranges or ():
+        across = [i for i, name in enumerate(top[start - 1]) if name and left < i <= right]
+        for i in [left, *across] if row >= start else [left]:
+            cells[row : last + 1, i : i + 1] = cells[row : row + 1, left : left + 1]
+    header, body = list(map(_text, cells[start - 1])), cells[start:].T
+    rows = 1 + np.arange(start, len(cells))
+    table = named(path, header, [pa.chunked_array([map(_text, x)], "string") for x in body], rows)
+    for name, column in zip(map(str.strip, header), body, strict=True):
+        table.stored[name] = rows[[not isinstance(value, str) for value in column]]
+    if len(unsaved := rows[(body == UNSAVED).any(axis=0)]):
+        raise ValueError(f"{which(unsaved)} has a formula with no value: save it again in Excel")
+    if others:
+        rest = listing(other.name for other in others)
+        table.note(f"read the sheet {quoted(sheet.name)}, not {rest} (see --sheet)")
+    return table
 
 
-def _choose_sheet(sheets: list[Any], wanted: str | None) -> tuple[Any, tuple[str, ...]]:
-    """The sheet named, or else the first that holds a table, with a note if others do too."""
-    if wanted is not None:
-        if named := [sheet for sheet in sheets if key(sheet.title) == key(wanted)]:
-            return named[0], ()
-        raise ValueError(f"it has no sheet {wanted!r}, only {listing(s.title for s in sheets)}")
-    first, *others = [s for s in sheets if s.sheet_state == "visible" and _has_table(s)] or sheets
-    note = f"read the sheet {first.title!r}, not {listing(s.title for s in others)} (see --sheet)"
-    return first, (note,) if others else ()
+def _sheets(book: Any, wanted: str | None) -> list[Any]:
+    """The sheet named, or else those that hold a table."""
+    if wanted is None:
+        shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        sheets = list(map(book.get_sheet_by_name, shown))
+        return list(filter(_has_table, sheets)) or sheets
+    if names := [name for name in book.sheet_names if key(name) == key(wanted)]:
+        return [book.get_sheet_by_name(names[0])]
+    raise ValueError(f"it has no sheet {quoted(wanted)}: --sheet takes {listing(book.sheet_names)}")
 
 
 def _has_table(sheet: Any) -> bool:
-    return sum(sum(map(bool, row)) > 1 for row in islice(_rows(sheet), ROWS_SEARCHED)) > 1
+    return sum(len(row) - row.count("") > 1 for row in sheet.to_python(nrows=ROWS_SEARCHED)) > 1
 
 
-def _grid(sheet: Any, notes: tuple[str, ...], header_row: int | None) -> Grid:
-    rows = _rows(sheet)
-    top = list(islice(rows, ROWS_SEARCHED + (header_row or 0)))
-    widest = max(map(len, top), default=0)
-    index = header_index([row + [""] * (widest - len(row)) for row in top], header_row)
-    columns = _columns(chain(top[index + 1 :], rows), len(top[index]))
-    return Grid(top[index], index + 1, columns, index + 2 + np.arange(len(columns[0])), ".", notes)
+def _spelt_out(path: Path) -> BytesIO:
+    """A copy with text for what calamine drops: errors, unsaved formulas, and a code's zeros."""
+    with ZipFile(path) as archive, ZipFile(copy := BytesIO(), "w") as out:
+        check_bytes(sum(member.file_size for member in archive.infolist()))
+        parts = {name: archive.read(name) for name in archive.namelist()}
+        # A program that leaves the sums to Excel saves no value, or 0.
+        zero = "0?" if b'fullCalcOnLoad="1"' in parts["xl/workbook.xml"] else ""
+        unsaved = rf'{CELL}(?![^>]* t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v>{zero}</v>)?</c>'
+        swaps = {r"(</?)\w+:": r"\1", unsaved: TEXT.format(UNSAVED), ' t="e"': ' t="str"'}
+        styles = fromstring(parts.get("xl/styles.xml", "<none/>"))
+        codes = {f.get("numFmtId"): f.get("formatCode") for f in styles.iterfind("*/{*}numFmt")}
+        for i, style in enumerate(styles.iterfind("{*}cellXfs/*")):
+            if re.fullmatch("00+", zeros := codes.get(style.get("numFmtId")) or ""):
+                for n in range(1, len(zeros)):
+                    short = rf'{CELL}(?![^>]* t="[^n])[^>]* s="{i}"[^>]*><v>(\d{{{n}}})</v></c>'
+                    swaps[short] = TEXT.format(zeros[n:] + r"\2")
+        for name, xml in parts.items():
+            for old, new in swaps.items() if "worksheets/" in name else ():
+                xml = re.sub(old.encode(), new.encode(), xml)
+            # Calamine fills the whole rectangle, so one cell far away could take all the memory.
+            if places := re.findall(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>', xml):
+                letters = max({column for column, _ in places}, key=lambda x: (len(x), x))
+                width = sum((letter - 64) * 26**i for i, letter in enumerate(letters[::-1]))
+                check_shape(int(places[-1][1]) * width, 1)
+            out.writestr(name, xml)
+    return BytesIO(copy.getvalue())
 
 
-def _columns(rows: Iterator[list[str]], width: int) -> list[Cells]:
-    batches, count = [], 0
-    while batch := list(islice(rows, BATCH)):
-        width, count = max(width, *map(len, batch)), count + len(batch)
-        check_shape(count, width)
-        cells = [column[1:] for column in zip_longest([""] * width, *batch, fillvalue="")]
-        batches.append(pa.table({str(i): column for i, column in enumerate(cells)}))
-    if not batches:
-        raise ValueError("it has no rows below the header")
-    joined = pa.concat_tables(batches, promote_options="default")
-    return [column.fill_null("") for column in joined.columns]
-
-
-def _rows(sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # some programs record a wrong size
-    for cells in sheet.iter_rows():
-        row = [_text(cell) for cell in cells]
-        while row and not row[-1]:
-            row.pop()
-        yield row
-
-
-def _text(cell: Any) -> str:
-    value = cell.value
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    if isinstance(value, int) and re.fullmatch("0+", cell.number_format):
-        return str(value).zfill(len(cell.number_format))  # a code shown with leading zeros
-    return "" if value is None else str(value)
+def _text(value: Any) -> str:
+    if isinstance(value, str | bool):
+        return value if isinstance(value, str) else str(value).upper()
+    plain = value / timedelta(days=1) if isinstance(value, timedelta) else value
+    return str(plain).removesuffix(".0").removesuffix(" 00:00:00")

@@ -2,15 +2,28 @@
 
 from typing import Literal
 
-from conformal_shift._tables import dates, numbers
-from conformal_shift._tables.table import Table
+import pyarrow as pa
+
+from conformal_shift._tables.dates import DATE
+from conformal_shift._tables.numbers import ANY_NUMBER, WITH_UNIT, matches, sample, without_units
+from conformal_shift._tables.table import Table, quoted
 
 Kind = Literal["number", "date", "category", "empty"]
+MOST_CODES = 20  # more values than this are measurements, though some cells may be faulty
 
 
 def kind_of(table: Table, name: str) -> Kind:
-    if len(some := numbers.sample(table.columns[name])) == 0:
+    if len(some := sample(table.columns[name])) == 0:
         return "empty"
-    if numbers.holds_numbers(some):
+    if matches(some, ANY_NUMBER).mean() > 0.5:
         return "number"
-    return "date" if dates.holds_dates(some) else "category"
+    if matches(some, DATE).mean() > 0.5:
+        return "date"
+    # Two values, such as 36 months and 60 months, tell as much as categories.
+    if matches(some, WITH_UNIT).mean() > 0.5 and len(some.unique()) > 2:
+        values = sample(pa.chunked_array([table.columns[name].unique()]))
+        shared = without_units(values)[1].value_counts(normalize=True, dropna=False).max()
+        if shared == 1 or (shared > 0.5 and len(values) > MOST_CODES):
+            return "number"
+        table.note(f"{quoted(name)} is read as categories, since its cells do not share one unit")
+    return "category"

@@ -1,4 +1,4 @@
-"""Cells as categories. Letter case and spacing do not make a new one."""
+"""Cells as categories. Letter case, spacing and a last full stop do not make a new one."""
 
 from unicodedata import normalize
 
@@ -29,4 +29,4 @@ def _key(name: str) -> str:
     whole, _, fraction = name.replace(",", ".").partition(".")
     if whole.removeprefix("-").isdigit() and fraction in ("0", "00"):
         return whole  # a column of codes with a gap in it is often saved as 1.0, 2.0
-    return " ".join(normalize("NFC", name).casefold().split())
+    return " ".join(normalize("NFKC", name).casefold().split()).rstrip(".") or name

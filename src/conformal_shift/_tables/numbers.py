@@ -1,31 +1,35 @@
-"""Cells as numbers, with a decimal point or a decimal comma."""
+"""Cells as numbers, with a decimal point or a decimal comma, and perhaps a unit."""
 
-from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from conformal_shift._core.checks import Floats
-from conformal_shift._tables.table import Cells, Mask, Table
+from conformal_shift._tables.table import Cells, Mask, Rows, Table, quoted
 
 MISSING = ["", "na", "n/a", "#n/a", "nan", "null", "none", "nat", "?", "-", "."]
 SAMPLE = 5_000
-MOST_CODES = 20  # "36 months" is a category; more values than this are measurements
 LARGEST = 1e100  # squares and sums of larger numbers overflow
 MINUS = "\N{MINUS SIGN}"
-GROUPING = " '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
+GROUPING = " '\N{RIGHT SINGLE QUOTATION MARK}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
 
 
 def _pattern(decimal: str, thousands: str) -> str:
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands}{GROUPING}]\d{{3}})+)"
+    whole = rf"(?:[1-9]\d{{0,2}}(?:[{thousands}{GROUPING}]\d{{3}})+|\d+)"
     return rf"[-+{MINUS}]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
 
 
 NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 ANY_NUMBER = f"(?:{NUMBER['.']}|{NUMBER[',']})"
-WITH_UNIT = rf"-?[$€£¥(]? ?{ANY_NUMBER} ?(?:[-)%€]|[\pL°/²³]{{1,6}})?"
 EITHER_WAY = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
+# Only a currency may come first, since A12 and Zone 3 are codes.
+CODES = "USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|[SND][EOK]K|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD"
+BEFORE = rf"(?P<before>[-({MINUS}]?(?:(?:[A-Z]{{0,3}}\p{{Sc}}|{CODES}|(?:kr|Rs|Fr)\.?)\pZ*\(?)?)"
+AFTER = r"(?P<after>\)?(?:\pZ*[\pL\p{Sc}°%](?:[\pL\p{Sc}°/²³.]|/10+)*[23]?){0,2}[-)]?)"
+WITH_UNIT = f"{BEFORE}(?P<number>{ANY_NUMBER}){AFTER}"
 
 
 def matches(cells: Cells, pattern: str) -> Mask:
@@ -39,48 +43,56 @@ def is_missing(trimmed: Cells) -> Mask:
 def sample(cells: Cells) -> Cells:
     """Trimmed cells, none missing, from all along the column."""
     trimmed = pc.utf8_trim_whitespace(cells)
-    return _spread(trimmed.filter(~is_missing(trimmed)))
+    present = trimmed.filter(~is_missing(trimmed))
+    return present.take(spread(len(present)))
 
 
-def _spread(cells: Cells) -> Cells:
-    return cells.take(np.linspace(0, len(cells) - 1, min(len(cells), SAMPLE)).astype(int))
+def spread(rows: int, most: int = SAMPLE) -> Rows:
+    return np.linspace(0, rows - 1, min(rows, most)).astype(int)
 
 
-def decimal_mark(columns: Iterable[Cells], usual: str | None) -> str | None:
+def decimal_mark(table: Table) -> str | None:
     """The mark of most of the numbers that can be read in only one way."""
-    points = commas = 0
-    for cells in columns:
-        some = pc.utf8_trim_whitespace(_spread(cells))
-        by_point, by_comma = matches(some, NUMBER["."]), matches(some, NUMBER[","])
-        points += int((by_point & ~by_comma).sum())
-        commas += int((by_comma & ~by_point).sum())
-        if matches(some, EITHER_WAY.replace("[.,]", ",")).any():
-            usual = None
-    return usual if points == commas else "." if points > commas else ","
+    some = table.take(spread(len(table)))
+    texts = [pc.utf8_trim_whitespace(c.filter(some.is_text(n))) for n, c in some.columns.items()]
+
+    def count(pattern: str) -> Rows:
+        return np.array([matches(cells, pattern).sum() for cells in texts])
+
+    if (lead := sum(count(NUMBER["."]) - count(NUMBER[","]))) > 0:
+        return "."
+    texts = [without_units(x)[0] if matches(x, r".*\d[.,]\d.*").any() else x for x in texts]
+    lead = lead or sum(count(NUMBER["."]) - count(NUMBER[","]))
+    # Whoever wrote 1.250 for a fraction would have written 950 as 950.000.
+    unclear = count(r"-?[1-9]\d*,\d{3}") + count(r"-?[1-9]\d*\.\d\d0") * count(r"-?[1-9]\d?\d?")
+    mark = "." if lead > 0 else "," if lead < 0 else None if unclear.any() else table.decimal
+    if mark and table.decimal and lead <= 0 and count(r"-?[1-9]\d{0,2}\.\d{3}").any():
+        table.note(f"a number like 1.250 is read as {1250 if lead else 1.25} (see --decimal)")
+    return mark
 
 
-def holds_numbers(some: Cells) -> bool:
-    """Whether a sample is meant as numbers, though some of its cells may be faulty."""
-    if matches(some, ANY_NUMBER).mean() > 0.5:
-        return True
-    return matches(some, WITH_UNIT).mean() > 0.5 and len(some.unique()) > MOST_CODES
+def without_units(cells: Cells) -> tuple[Cells, pd.Series]:
+    """Each cell's number and its unit. Accountants write -4 as (4) or 4-."""
+    parts = pc.extract_regex(cells, f"^{WITH_UNIT}$")
+    before, number, after = (pc.struct_field(parts, i).fill_null("") for i in range(3))
+    signs = np.where(matches(before, f".*[-({MINUS}].*") | matches(cells, r".*\d-"), "-", "")
+    unit = pc.binary_join_element_wise(before, after, "")
+    unit = pc.replace_substring_regex(unit, rf"[-(){MINUS}\pZ]|(\pL\pL)s$", r"\1")  # 1 day, 2 days
+    return pc.binary_join_element_wise(signs, number, ""), unit.to_pandas()
 
 
 def numbers(table: Table, name: str, advice: str = "") -> Floats:
     """The column's values, NaN where missing. Any other cell is an error."""
     cells = pc.utf8_trim_whitespace(table.columns[name])
-    missing = is_missing(cells)
-    if table.decimal is None:
-        unclear = "has a decimal mark or a thousands mark: say which with --decimal"
-        table.refuse(name, matches(cells, EITHER_WAY), unclear)
-    values = _plain_numbers(cells, missing) if table.decimal != "," else None
+    missing, values = is_missing(cells), None
+    text = ~missing & table.is_text(name)
+    if table.decimal == "." or not (text & matches(cells, ".*[.,].*")).any():
+        with suppress(pa.ArrowInvalid):  # the fast way, which serves most columns
+            values = _cast(cells, missing)
     if values is None:
-        mark = table.decimal or "."
-        wrong = ~missing & ~matches(cells, NUMBER[mark])
-        other = f"does not have the file's decimal mark, {mark!r}: correct it, or give --decimal"
-        table.refuse(name, wrong & ~matches(cells, ANY_NUMBER), f"is not a number{advice}")
-        table.refuse(name, wrong, other)
-        values = _cast(_respelled(cells, mark), missing)
+        values = _cast(
+            pc.if_else(text, _respelled(table, name, cells, text, advice), cells), missing
+        )
     table.refuse(name, np.abs(values) > LARGEST, "is infinite, or too large to work with")
     return values
 
@@ -91,15 +103,20 @@ def complete_numbers(table: Table, name: str, need: str) -> Floats:
     return values
 
 
-def _plain_numbers(cells: Cells, missing: Mask) -> Floats | None:
-    """The fast way, which serves most columns."""
-    try:
-        return _cast(cells, missing)
-    except pa.ArrowInvalid:
-        return None
-
-
-def _respelled(cells: Cells, mark: str) -> Cells:
+def _respelled(table: Table, name: str, cells: Cells, text: Mask, advice: str) -> Cells:
+    mark = table.decimal or "."
+    if (wrong := text & ~matches(cells, NUMBER[mark])).any():
+        cells, units = without_units(pc.utf8_normalize(cells, "NFKC"))
+        table.refuse(name, text & ~matches(cells, ANY_NUMBER), f"is not a number{advice}")
+        odd = text & (units != units[text | ~is_missing(cells)].mode()[0])
+        table.refuse(name, odd, f"is not a number in the other rows' unit{advice}")
+        other = f"does not have the file's decimal mark, '{mark}': correct it, or give --decimal"
+        table.refuse(name, text & ~matches(cells, NUMBER[mark]), other)
+        old, new = (column[int(wrong.argmax())].as_py() for column in (table.columns[name], cells))
+        table.note(f"{quoted(name)} is read as numbers, so that {quoted(old)} is {new}")
+    if table.decimal is None:
+        unclear = "has a decimal mark or a thousands mark: say which with --decimal"
+        table.refuse(name, text & matches(cells, EITHER_WAY), unclear)
     bare = pc.replace_substring_regex(cells, f"[^-+{MINUS}eE0-9{mark}]", "")
     return pc.replace_substring(pc.replace_substring(bare, MINUS, "-"), mark, ".")
 

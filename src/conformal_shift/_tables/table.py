@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import islice
 from typing import TypeAlias
 
@@ -24,30 +23,20 @@ class Layout:
 
     separator: str | None = None
     decimal: str | None = None
-    encoding: str = "utf-8"
+    encoding: str | None = None
     header_row: int | None = None
     sheet: str | None = None
 
 
-@dataclass(frozen=True)
-class Grid:
-    """What a format's reader returns: the header's cells, and the columns below them."""
-
-    header: list[str]
-    header_row: int
-    columns: list[Cells]
-    row_numbers: Rows
-    usual_decimal: str | None = "."  # None where the format suggests neither mark
-    notes: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
+@dataclass
 class Table:
     source: str
     columns: dict[str, Cells]
     row_numbers: Rows  # as a spreadsheet shows them
-    decimal: str | None  # None if the file does not show which mark it uses
-    notes: tuple[str, ...] = ()
+    decimal: str | None = "."  # None if the file does not show which mark it uses
+    notes: list[str] = field(default_factory=list)  # parsing a column may add to them
+    row_labels: Cells | None = None  # an unnamed first column, which is no feature
+    stored: dict[str, Rows] = field(default_factory=dict)  # the rows that held numbers, not text
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -56,46 +45,53 @@ class Table:
         """The table's own spelling of a name, whatever its letter case and spacing."""
         if name in self.columns:
             return name
-        matches = self._by_key.get(key(name), [])
+        matches = [own for own in self.columns if key(own) == key(name)]
         if len(matches) > 1:
-            raise ValueError(f"{self.source}: {name!r} could mean any of {listing(matches)}")
+            raise ValueError(f"{self.source}: {quoted(name)} could mean any of {listing(matches)}")
         return matches[0] if matches else None
 
     def require(self, name: str, purpose: str) -> str:
         if (found := self.find(name)) is None:
-            raise ValueError(
-                f"{self.source} has no column {name!r} ({purpose}); "
-                f"its columns are {listing(self.columns)}"
-            )
+            others = f"its columns are {listing(self.columns)}"
+            raise ValueError(f"{self.source} has no column {quoted(name)} ({purpose}); {others}")
         return found
 
     def refuse(self, name: str, wrong: Mask, problem: str) -> None:
-        """If any of the column's cells is wrong, raise an error that points at the first."""
+        """If any of the column's cells is wrong, raise an error that says how many, and which."""
         if len(rows := np.flatnonzero(wrong)):
             cell = self.columns[name][int(rows[0])].as_py().strip()
-            more = f" (and {len(rows) - 1:,} more)" if len(rows) > 1 else ""
-            raise ValueError(
-                f"{self.source}, column {name!r}, row {self.row_numbers[rows[0]]}{more}: "
-                f"{repr(shortened(cell)) if cell else 'an empty cell'} {problem}"
-            )
+            where = f"{self.source}, column {quoted(name)}, {which(self.row_numbers[rows])}"
+            raise ValueError(f"{where}: {quoted(cell) if cell else 'an empty cell'} {problem}")
 
-    @cached_property
-    def _by_key(self) -> dict[str, list[str]]:
-        spellings = defaultdict(list)
-        for name in self.columns:
-            spellings[key(name)].append(name)
-        return spellings
+    def note(self, text: str) -> None:
+        if (note := f"{self.source}: {text}.") not in self.notes:
+            self.notes.append(note)
+
+    def take(self, rows: Rows) -> "Table":
+        columns = {name: cells.take(rows) for name, cells in self.columns.items()}
+        labels = self.row_labels and self.row_labels.take(rows)
+        return replace(self, columns=columns, row_numbers=self.row_numbers[rows], row_labels=labels)
+
+    def is_text(self, name: str) -> Mask:
+        return ~np.isin(self.row_numbers, self.stored.get(name, ()))
 
 
+@cache
 def key(name: str) -> str:
     """What two spellings of one column name have in common."""
     return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def shortened(text: str, most: int = 60) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+def quoted(text: str, most: int = 60) -> str:
+    shown = text if len(text) <= most else f"{text[: most - 1]}…"
+    return "'" + "".join(letter if letter.isprintable() else " " for letter in shown) + "'"
 
 
 def listing(names: Iterable[str], most: int = 12) -> str:
-    shown = [repr(shortened(name)) for name in islice(names, most + 1)]
+    shown = [quoted(name) for name in islice(names, most + 1)]
     return ", ".join(shown[:most] + ["…"] * (len(shown) > most))
+
+
+def which(rows: Rows | list[int]) -> str:
+    others = ", ".join(map(str, rows[1:6])) + (", …" if len(rows) > 6 else "")
+    return f"row {rows[0]}" + (f" (and {len(rows) - 1:,} more: {others})" if others else "")

@@ -28,10 +28,13 @@ def renamed(theirs: Collection[str], ours: Collection[str]) -> dict[str, str]:
 def write_table(path: Path, table: Table, added: Mapping[str, NDArray]) -> None:
     new_names = renamed(table.columns, added)
     header = [*(new_names.get(name, name) for name in table.columns), *added]
+    columns = list(table.columns.values())
+    if table.row_labels is not None:
+        header, columns = ["", *header], [table.row_labels, *columns]
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(",".join(_as_text(pa.chunked_array([header])).to_pylist()) + "\n")
         for start in range(0, len(table), BATCH):
-            fields = [_as_text(cells.slice(start, BATCH)) for cells in table.columns.values()]
+            fields = [_as_text(cells.slice(start, BATCH)) for cells in columns]
             fields += [_ours(values[start : start + BATCH]) for values in added.values()]
             file.write("\n".join(pc.binary_join_element_wise(*fields, ",").to_pylist()) + "\n")
 

@@ -25,11 +25,11 @@ class ExperimentSettings(TiltSettings):
     exclude: list[str] = Field([])
     """Columns that are not features."""
     separator: str | None = None
-    """A character, or tab; detected if absent."""
+    """A character, tab or space; detected if absent."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark; detected if absent."""
-    encoding: str = "utf-8"
-    """Of a CSV or TSV file."""
+    encoding: str | None = None
+    """Of a text file; detected if absent."""
     header_row: Annotated[Count, Field(le=10_000)] | None = None
     """The row of column names, from 1; detected if absent."""
     sheet: str | None = None

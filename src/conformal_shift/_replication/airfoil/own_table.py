@@ -15,7 +15,7 @@ from conformal_shift._tables.kinds import kind_of
 from conformal_shift._tables.labels import categories
 from conformal_shift._tables.numbers import complete_numbers
 from conformal_shift._tables.reading import read_table
-from conformal_shift._tables.table import Layout, Table, key
+from conformal_shift._tables.table import Layout, Table, key, quoted
 from conformal_shift._tables.writing import defused
 
 MOST_ROWS = 50_000  # every trial stores weights for all rows
@@ -47,6 +47,8 @@ def experiment_table(
             found = _as_numbers(table, name)
             safe_names = defused(pa.chunked_array([list(found)], pa.string())).to_pylist()
             columns.update(zip(safe_names, found.values(), strict=True))
+    for note in table.notes:
+        print(f"Warning: {note}")  # not to stderr, which a job sends to its log
     return pd.DataFrame(columns)
 
 
@@ -62,7 +64,7 @@ def _as_numbers(table: Table, name: str) -> dict[str, Floats]:
     codes, levels = categories(table.columns[name])
     if len(levels) > MOST_LEVELS:
         raise ValueError(
-            f"{table.source}: {name!r} has {len(levels):,} categories, over the limit of "
+            f"{table.source}: {quoted(name)} has {len(levels):,} categories, over the limit of "
             f"{MOST_LEVELS}: {ADVICE}"
         )
     return {f"{name}: {levels[code]}": 1.0 * (codes == code) for code in range(1, len(levels))}
