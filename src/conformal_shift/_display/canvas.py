@@ -2,12 +2,14 @@
 
 import warnings
 from collections.abc import Callable
+from datetime import date
 from io import BytesIO
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 
 from conformal_shift._display.style import styled
@@ -31,6 +33,7 @@ def as_percent(axis: Axis) -> None:
 
 def as_dates(axes: Axes) -> None:
     """For an x axis in days since 1970."""
+    axes.set_xlim(*np.clip(axes.get_xlim(), *date2num([date.min, date.max])))  # 9999 is an open end
     axes.xaxis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=7))
     axes.xaxis.set_major_formatter(ConciseDateFormatter(locator))
 

@@ -96,7 +96,7 @@ def _first_rows(text: str, separator: str, count: int) -> tuple[list[list[str]],
 
 def _regularity(text: str, separator: str = " ") -> int:
     """How many rows this separator cuts into the same number of fields."""
-    rows, _ = _first_rows(text, separator, ROWS_SEARCHED)
+    rows, _ = _first_rows(text[: BLOCK // 8], separator, ROWS_SEARCHED)
     return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
 
 

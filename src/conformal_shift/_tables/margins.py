@@ -24,7 +24,7 @@ def without_margins(table: Table) -> Table:
 
 def _remarks(table: Table) -> list[int]:
     """The first or last row, if it has nothing but words where the others have values."""
-    some = table.take(spread(len(table), ROWS)).columns.values()
+    some = [*table.take(spread(len(table), ROWS)).columns.values()][:COLUMNS]
     valued = np.array([matches(cells, VALUE) for cells in some])
     filled = np.array([~matches(cells, r"(?i)\s*(?:na|nan|null)?\s*") for cells in some])
     words = filled & ~valued & (2 * valued.sum(1) > filled.sum(1))[:, None]

@@ -37,13 +37,15 @@ def matches(cells: Cells, pattern: str) -> Mask:
 
 
 def is_missing(trimmed: Cells) -> Mask:
-    return pc.is_in(pc.utf8_lower(trimmed), pa.array(MISSING)).to_numpy()
+    return pc.is_in(pc.ascii_lower(trimmed), pa.array(MISSING)).to_numpy()
 
 
 def sample(cells: Cells) -> Cells:
     """Trimmed cells, none missing, from all along the column."""
-    trimmed = pc.utf8_trim_whitespace(cells)
-    present = trimmed.filter(~is_missing(trimmed))
+    for some in (cells.take(spread(len(cells))), cells):  # all of them, if most are missing
+        trimmed = pc.utf8_trim_whitespace(some)
+        if len(present := trimmed.filter(~is_missing(trimmed))) > 100:
+            break
     return present.take(spread(len(present)))
 
 
@@ -52,16 +54,17 @@ def spread(rows: int, most: int = SAMPLE) -> Rows:
 
 
 def decimal_mark(table: Table) -> str | None:
-    """The mark of most of the numbers that can be read in only one way."""
+    """The mark of most of the distinct numbers that can be read in only one way."""
     some = table.take(spread(len(table)))
-    texts = [pc.utf8_trim_whitespace(c.filter(some.is_text(n))) for n, c in some.columns.items()]
+    texts = [cells.filter(some.is_text(name)) for name, cells in some.columns.items()]
+    texts = [pa.chunked_array([pc.utf8_trim_whitespace(x).unique()]) for x in texts if _marked(x)]
 
     def count(pattern: str) -> Rows:
         return np.array([matches(cells, pattern).sum() for cells in texts])
 
     if (lead := sum(count(NUMBER["."]) - count(NUMBER[","]))) > 0:
         return "."
-    texts = [without_units(x)[0] if matches(x, r".*\d[.,]\d.*").any() else x for x in texts]
+    texts = [without_units(cells)[0] for cells in texts]
     lead = lead or sum(count(NUMBER["."]) - count(NUMBER[","]))
     # Whoever wrote 1.250 for a fraction would have written 950 as 950.000.
     unclear = count(r"-?[1-9]\d*,\d{3}") + count(r"-?[1-9]\d*\.\d\d0") * count(r"-?[1-9]\d?\d?")
@@ -86,13 +89,12 @@ def numbers(table: Table, name: str, advice: str = "") -> Floats:
     cells = pc.utf8_trim_whitespace(table.columns[name])
     missing, values = is_missing(cells), None
     text = ~missing & table.is_text(name)
-    if table.decimal == "." or not (text & matches(cells, ".*[.,].*")).any():
+    if table.decimal == "." or not (text.any() and _marked(cells)):
         with suppress(pa.ArrowInvalid):  # the fast way, which serves most columns
             values = _cast(cells, missing)
     if values is None:
-        values = _cast(
-            pc.if_else(text, _respelled(table, name, cells, text, advice), cells), missing
-        )
+        plain = _respelled(table, name, cells, text, advice)
+        values = _cast(pc.if_else(text, plain, cells), missing)
     table.refuse(name, np.abs(values) > LARGEST, "is infinite, or too large to work with")
     return values
 
@@ -119,6 +121,10 @@ def _respelled(table: Table, name: str, cells: Cells, text: Mask, advice: str) -
         table.refuse(name, text & matches(cells, EITHER_WAY), unclear)
     bare = pc.replace_substring_regex(cells, f"[^-+{MINUS}eE0-9{mark}]", "")
     return pc.replace_substring(pc.replace_substring(bare, MINUS, "-"), mark, ".")
+
+
+def _marked(cells: Cells) -> bool:
+    return any(pc.any(pc.match_substring(cells, mark)).as_py() for mark in ",.")
 
 
 def _cast(cells: Cells, missing: Mask) -> Floats:
