@@ -20,15 +20,17 @@ assert conformal_threshold(ranks, 0.15, equal, test_weights=[0, 1]).tolist() == 
 # %% [markdown]
 # ## Solution 2
 # The guarantee of the true weights holds under any tilt. The unweighted arm has none: what it does
-# depends on whether the model errs more or less on the favoured rows. Here it errs more again.
+# depends on whether the model errs more or less on the favoured rows. Here it errs less, and so the
+# unweighted arm covers too much.
 
 # %%
 arms = {name: PAPER_ARMS[name] for name in ("shift_unweighted", "shift_oracle")}
 table = run_trials(arms, trials=100, tilt={"frequency": 1, "thickness": -1})
 coverage = table.groupby("arm")["coverage"].agg(["mean", "sem"])
 print(coverage)
-highest = coverage["mean"] + 3 * coverage["sem"]
-assert highest["shift_unweighted"] < 0.9 < highest["shift_oracle"]
+excess = (coverage["mean"] - 0.9) / coverage["sem"]  # in standard errors
+assert excess["shift_unweighted"] > 3
+assert excess["shift_oracle"] > -3
 
 # %% [markdown]
 # ## Solution 3

@@ -43,7 +43,7 @@ TARGETS.append(
             conditional.figure(
                 "Marginal sets, with true weights under shift, against label-conditional sets "
                 "(the paper's Figure 6). The top class is always included. The claims use the "
-                "Bayes rule. Beside it, in every tenth repeat, is a network: the best match to the "
+                "Bayes rule. Beside it, in one repeat of 20, is a network: the best match to the "
                 "paper of five settings that we tried.",
             ),
             wine.figure(

@@ -52,9 +52,9 @@ def _reason(study: str, column: str, where: dict[str, str]) -> str | Finding:
     if study == "conditional":
         return Finding(
             "label_shift/conditional",
-            "We use the Bayes rule, and they probably used a network. One with two layers of 100, "
-            "trained on 1000 rows with early stopping, gives {value:.3f}. It was the best match of "
-            "five settings tried, so it earns no verdict.",
+            "We use the Bayes rule. They probably used a network, whose sets depend on its unstated "
+            "training. Two layers of 100, trained on 1000 rows with early stopping, give "
+            "{value:.3f}. That was the best match of five settings tried, so it earns no verdict.",
             {"value": median_of(column, **where | {"arm": f"{where['arm']}_network"})},
         )
     if (study, where["arm"]) == ("wine", "bbse"):

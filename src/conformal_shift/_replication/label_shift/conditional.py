@@ -21,7 +21,7 @@ from conformal_shift.experiment._streams import Streams
 
 Predictor = Callable[[Floats], Floats]
 SETTINGS = {"source_350": (SOURCE, 350), "target_350": (TARGET, 350), "target_100": (TARGET, 100)}
-NETWORK_EVERY = 10  # trials, since training costs many times all the rest
+NETWORK_EVERY = 20  # trials, since training costs many times all the rest
 
 
 def trial(streams: Streams) -> Iterator[dict[str, Any]]:
