@@ -44,6 +44,12 @@ def test_a_bar_is_the_mean_share_in_percent():
     assert {round(label.xy[1]): label.get_text() for label in axes.texts} == {1: "0", 2: "25%"}
 
 
+def test_shares_that_are_all_zero_are_told_in_words():
+    axes, zeros = style.panels(1, 1, 2)[1][0, 0], pd.DataFrame({"arm": ["a", "b"], "x": 0.0})
+    marks.share_bars(axes, zeros, "x", ARMS, xlabel="Infinite (%)")
+    assert (axes.axison, axes.texts[0].get_text()) == (False, "Infinite:\nnone in any trial")
+
+
 def test_a_point_has_two_standard_errors():
     lines = drawn(marks.mean_points, [1, 3], [2]).lines
     x = np.concatenate([line.get_xdata() for line in lines])

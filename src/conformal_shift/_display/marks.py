@@ -54,8 +54,14 @@ def mean_points(axes: Axes, trials: pd.DataFrame, column: str, arms: Arms, **set
 
 
 def share_bars(axes: Axes, trials: pd.DataFrame, column: str, arms: Arms, **settings: Any) -> None:
-    """Each arm's mean share, in percent."""
+    """Each arm's mean share, in percent. If all are 0, words take the place of an empty plot."""
     shares = (100 * trials.groupby("arm", observed=True)[column].mean()).reset_index()
+    if not shares.loc[shares["arm"].isin(arms), column].any():
+        what = (settings.get("xlabel") or "").partition(" (")[0].partition(",")[0]
+        words = f"{what}:\nnone in any trial" if what else "None in\nany trial"
+        axes.text(0.5, 0.5, words, transform=axes.transAxes, ha="center", va="center", size=8.5)
+        axes.set_axis_off()
+        return
     look = {"color": style.BLUE, "saturation": 1, "width": 0.6}
     sns.barplot(**_rows(axes, shares, column, arms), errorbar=None, **look)
     for bars in cast(list[BarContainer], axes.containers):

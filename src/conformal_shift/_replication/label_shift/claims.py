@@ -52,17 +52,15 @@ def _reason(study: str, column: str, where: dict[str, str]) -> str | Finding:
     if study == "conditional":
         return Finding(
             "label_shift/conditional",
-            "We use the Bayes rule. They probably used a network, whose sets depend on its unstated "
+            "We use the Bayes rule. They probably used a network, whose sets depend on its "
             "training. Two layers of 100, trained on 1000 rows with early stopping, give "
             "{value:.3f}. That was the best match of five settings tried, so it earns no verdict.",
             {"value": median_of(column, **where | {"arm": f"{where['arm']}_network"})},
         )
     if (study, where["arm"]) == ("wine", "bbse"):
-        return Finding(
-            "label_shift/wine",
-            "BBSE gives some class a negative weight in {share:.0%} of our repeats. We set it to "
-            "0, and the paper does not say what it does; nor how its network was trained.",
-            {"share": mean_of("zero_weight", arm="bbse")},
+        return (
+            "On wine, BBSE often gives a class a negative weight. We set it to 0; the paper does "
+            "not say what it does, nor how its network was trained."
         )
     if (study, where["arm"]) == ("randomisation", "none"):
         return _at_their_threshold()

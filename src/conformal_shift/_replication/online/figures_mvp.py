@@ -38,9 +38,11 @@ def marginal(iid: pd.DataFrame, rising: pd.DataFrame, airfoil: pd.DataFrame) -> 
 
 
 def groups(trials: pd.DataFrame) -> Figure:
-    figure, axes = style.panels(3, 1, 6.0, sharex=True, height_ratios=[5, 4, 2])
     measures = {"Coverage": trials["coverage"], "Mean width": trials["width"]}
-    measures["Trivial (%)"] = 100 * trials["trivial_share"]
+    if trials["trivial_share"].any():
+        measures["Trivial (%)"] = 100 * trials["trivial_share"]
+    heights = [5, 4, 2][: len(measures)]
+    figure, axes = style.panels(len(measures), 1, 6.0, sharex=True, height_ratios=heights)
     x, arm = trials["group"].str.removeprefix("g"), trials["arm"].map(GROUP_ARMS)
     arms = {"hue": arm, "hue_order": [*GROUP_ARMS.values()], "markers": [*"oDs^"], "dodge": 0.5}
     look = {"linestyle": "none", "linewidth": 1.3, "markersize": 3, **arms}
@@ -50,8 +52,7 @@ def groups(trials: pd.DataFrame) -> Figure:
         for border in range(1, x.nunique()):
             panel.axvline(border - 0.5, color="0.9", linewidth=0.5)
     style.reference_line(axes[0, 0], "Nominal 0.9", y=0.9)
-    top = max(1, panel.get_ylim()[1])
-    panel.set(xlabel="Group", ylim=(-0.1 * top, top))
+    panel.set(xlabel="Group" if len(measures) == 3 else "Group (no interval is trivial)")
     return style.legend_above(figure, columns=5)
 
 

@@ -31,6 +31,9 @@ def airfoil(trials: pd.DataFrame) -> Figure:
             infinite, own, "infinite_share", arms, xlabel="Infinite intervals (%)", **PERCENT
         )
         style.reference_line(error, "Epsilon = 0.1", x=0.1)
-    for panel in axes.flat:
+    for panel in axes[:, 2]:  # any of them may be the last with bars
+        panel.tick_params(labelbottom=True)
+        panel.xaxis.label.set_visible(True)
+    for panel in axes[:, :2].flat:
         panel.label_outer()
     return style.legend_above(figure)
