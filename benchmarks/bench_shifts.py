@@ -76,7 +76,7 @@ def peers(X: np.ndarray, y: np.ndarray, X_new: np.ndarray) -> Iterator[tuple[str
     crepes.calibrate(
         *calibration, de=DifficultyEstimator().fit(fit[0], residuals=errors, scaler=True)
     )
-    yield "crepes", crepes.predict_int(X_new, confidence=1 - ALPHA, smoothing=False)
+    yield "crepes", crepes.predict_int(X_new, confidence=1 - ALPHA)
 
 
 def compare(source: str, response: str, *split: object) -> pd.DataFrame:
