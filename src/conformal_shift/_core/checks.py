@@ -1,6 +1,8 @@
 """Checks on arguments. Every error names the argument at fault."""
 
+from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil
 from numbers import Integral
 from typing import Any
@@ -13,13 +15,17 @@ Floats = NDArray[np.float64]
 
 def as_level(level: Any, name: str = "alpha") -> Fraction:
     """A level strictly between 0 and 1, as the decimal that was typed: 0.1 is exactly 1/10."""
-    try:
-        exact = Fraction(str(level))
-    except ValueError:
-        exact = None
-    if exact is None or isinstance(level, str) or not 0 < exact < 1:
+    exact = _fraction(str(level))
+    if exact is None or isinstance(level, str):
         raise ValueError(f"{name} must be a number strictly between 0 and 1, not {level!r}")
     return exact
+
+
+@lru_cache
+def _fraction(text: str) -> Fraction | None:
+    with suppress(ValueError):
+        return exact if 0 < (exact := Fraction(text)) < 1 else None
+    return None
 
 
 def as_count(count: Any, name: str, least: int = 1) -> int:

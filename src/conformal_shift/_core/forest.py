@@ -30,7 +30,9 @@ HALF = 32  # a pair of counts is one integer: copies in the low half, class 1 co
 LOW_HALF = (1 << HALF) - 1
 
 # The kernels allocate nothing, so they can do without Numba's reference counts (_nrt).
-kernel = compiled(error_model="numpy", _nrt=False, forceinline=True)
+# Python never calls them, and their wrappers would take most of the time to compile.
+UNWRAPPED = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+kernel = compiled(error_model="numpy", _nrt=False, forceinline=True, **UNWRAPPED)
 
 
 class Forest(NamedTuple):
@@ -164,7 +166,7 @@ def _gini_gain(forest: Forest, left: int, left_ones: int, copies: int, ones: int
     return types.int64(np.float64(signed).view(np.int64))
 
 
-@compiled(_nrt=True)
+@compiled(_nrt=True, **UNWRAPPED)
 def _sort(ranks: Array) -> None:
     ranks.sort()
 

@@ -20,7 +20,8 @@ def around(prediction: Floats, q: Any) -> Floats:
 
 
 def widened(lower: Floats, upper: Floats, q: Any) -> tuple[Floats, Floats]:
-    return 0 - _highest(-lower, q), _highest(upper, q)
+    below, above = _highest(np.array([-lower, upper], float), q)
+    return 0 - below, above
 
 
 def _highest(centre: Floats, q: Any) -> Floats:
@@ -59,9 +60,9 @@ def lengths(intervals: Floats) -> Floats:
 
 def performance(intervals: Floats, y: Floats) -> dict[str, float]:
     """Coverage and median length, with the share of infinite intervals that a median hides."""
-    length = lengths(intervals)
+    length, n = np.sort(lengths(intervals)), len(y)
     return {
-        "coverage": float(covers(intervals, y).mean()),
-        "median_length": float(np.median(length)),
-        "infinite_share": float(np.isinf(length).mean()),
+        "coverage": np.count_nonzero(covers(intervals, y)) / n,
+        "median_length": float(length[(n - 1) // 2] + length[n // 2]) / 2,
+        "infinite_share": np.count_nonzero(np.isinf(length)) / n,
     }

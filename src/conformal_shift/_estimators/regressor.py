@@ -28,6 +28,8 @@ class SplitRegressor(RegressorMixin, SplitConformal):
         y = as_vector(y, "y", count(X), finite=True)
         fitted = super()._fit(X, y, sample_weight, params)
         model = FrozenEstimator(self.estimator) if self.prefit else fitted["estimator_"]
+        if self.conformity_score is None:
+            return fitted | {"conformity_score_": AbsoluteResidual()}
         score = deepcopy(self._given_score())  # a clone would lose its prefitted parts
         w = next(
             (w for name, w in params.items() if name.endswith("__sample_weight")), sample_weight

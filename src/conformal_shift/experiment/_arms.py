@@ -47,7 +47,9 @@ class Arm:
     """
 
     sample: Sample
-    method: Any = field(default_factory=lambda: WeightedConformalRegressor(LeastSquares()))
+    method: Any = field(
+        default_factory=lambda: WeightedConformalRegressor(LeastSquares(), random_state=0)
+    )
     _: KW_ONLY
     weights: Literal["oracle", "logistic", "forest"] | None = None
     halving: str | None = None

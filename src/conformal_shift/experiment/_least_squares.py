@@ -1,14 +1,15 @@
 """The paper's model."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, RegressorMixin
 
 from conformal_shift._core.checks import Floats
 
 
-class LeastSquares(RegressorMixin, BaseEstimator):
+@dataclass
+class LeastSquares:
     """`LinearRegression` without its checks, which cost many times a fit of six coefficients."""
 
     def fit(self, X: Floats, y: Floats) -> Self:
@@ -16,7 +17,7 @@ class LeastSquares(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: Floats) -> Floats:
-        return with_intercept(X) @ self.coef_
+        return self.coef_[0] + X @ self.coef_[1:]
 
     def __sklearn_clone__(self) -> Self:
         return type(self)()
