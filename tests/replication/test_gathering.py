@@ -68,3 +68,10 @@ def test_a_profile_of_ours_is_ours_in_any_folder_and_a_mistyped_one_is_refused()
     refuse_missing_profile(["--workflow-profile", "./slurm"], ".", ROOT)
     with pytest.raises(SystemExit, match="no profile slrum; ours are default, slurm"):
         refuse_missing_profile(["airfoil", "--workflow-profile", "slrum"], ".", ROOT)
+
+
+def test_each_trial_gets_its_own_arrays_back(tmp_path):
+    written = {Streams(0, "", n): {"a": list(range(n % 5)), "b": [n]} for n in range(30, 100)}
+    write_arrays(written.items(), tmp_path / "w.npz")
+    read = read_arrays(tmp_path / "w.npz")
+    assert {s: {name: list(x) for name, x in read(s).items()} for s in written} == written

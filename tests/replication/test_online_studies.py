@@ -27,7 +27,7 @@ from conformal_shift._replication.online import (
 from conformal_shift._replication.online.claims import PAPER
 from conformal_shift._replication.online.estimators import largest_gaps, quartile_reach
 from conformal_shift._replication.online.mean_paths import mean_paths
-from conformal_shift._replication.online.ridge import ridge_path
+from conformal_shift._replication.online.ridge import ridge_path, ridge_residuals
 from conformal_shift._replication.online.settings import STOCK_FILES
 from conformal_shift._replication.online.split import SEED_ROWS, split_conformal
 from conformal_shift._replication.pipeline import tables
@@ -210,7 +210,9 @@ def test_the_smooth_path_is_the_authors():
 def test_the_ridge_path_is_a_refit_after_every_row():
     X, y = STREAMS("X").normal(size=(150, 7)), STREAMS("y").normal(size=150)
     expected = [ridge(X[:t], y[:t]) for t in range(151)]
-    np.testing.assert_allclose(ridge_path(X, y), expected, atol=1e-10)
+    np.testing.assert_allclose(ridge_path(X, y, np.arange(len(y) + 1)), expected, atol=1e-10)
+    residuals = y - (X * expected[:-1]).sum(axis=1)
+    np.testing.assert_allclose(ridge_residuals(X, y), residuals, atol=1e-10)
 
 
 @pytest.mark.parametrize("every", [1, 7])

@@ -29,6 +29,11 @@ CONFIG = Config(config, os.environ.get(STARTED_IN, os.getcwd()))
 REPORT = "results/report.html"
 TARGETS = []
 refuse_missing_profile(sys.argv[1:], workflow.workdir_init, workflow.basedir)
+# Under its default limit on the rate of jobs, which we never reach, Snakemake polls once a second
+# for every job that has ended. No option lifts it.
+limit = getattr(workflow.scheduling_settings, "max_jobs_per_timespan", None)
+if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+    workflow.scheduling_settings.max_jobs_per_timespan = None
 
 
 envvars:

@@ -143,7 +143,8 @@ class Refitting(Method):
 
 def _seeded(estimator: Any, rng: np.random.Generator) -> Any:
     """A copy with every unset random_state set, so that a reloaded stream fits the same models."""
-    return clone(estimator).set_params(**{k: int(rng.integers(2**32)) for k in unseeded(estimator)})
+    model, seeds = clone(estimator), {k: int(rng.integers(2**32)) for k in unseeded(estimator)}
+    return model.set_params(**seeds) if seeds else model
 
 
 class AdaptiveConformalRegressor(Refitting):

@@ -5,9 +5,9 @@ from math import inf, isfinite
 from typing import Any
 
 import numpy as np
-from sklearn.linear_model import LinearRegression
 
 from conformal_shift._core.checks import Floats
+from conformal_shift.experiment._least_squares import LeastSquares
 from conformal_shift.experiment._streams import Streams
 from conformal_shift.online import ACI, AdaptiveConformalRegressor
 
@@ -37,7 +37,7 @@ def trial(streams: Streams, refit_every: int) -> Rows:
     calibration = np.linspace(0, 1, 100)
     for arm, gamma in GAMMAS.items():
         model = AdaptiveConformalRegressor(
-            LinearRegression(),
+            LeastSquares(),
             ALPHA,
             gamma,
             DRIFT_START,

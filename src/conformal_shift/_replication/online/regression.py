@@ -8,7 +8,7 @@ import numpy as np
 
 from conformal_shift._core.checks import Floats
 from conformal_shift._replication.online.outcomes import Outcomes, of_mvp, of_thresholds
-from conformal_shift._replication.online.ridge import ridge_path
+from conformal_shift._replication.online.ridge import ridge_residuals
 from conformal_shift._replication.online.split import SEED_ROWS, split_conformal
 from conformal_shift.experiment._streams import Streams
 from conformal_shift.online import MVP
@@ -22,7 +22,7 @@ GROUP_ETA = sqrt(log(800) / (2 * 2.12 * 800))
 def iid(streams: Streams, refit_every: int) -> Iterator[dict[str, Any]]:
     X, signal = _linear_model(streams("rows"), IID_ROUNDS)
     y = streams("noise").normal(signal, 0.2)
-    residuals = _online_residuals(X[SEED_ROWS:], y[SEED_ROWS:])
+    residuals = ridge_residuals(X[SEED_ROWS:], y[SEED_ROWS:])
     mvp = MVP(resolution=8_000_000, eta=0.1475, normalised=False, seed=streams.integer("coin"))
     split = split_conformal(X, y, np.ones((len(y), 1), bool), refit_every)
     for arm, errors, outcomes in [
@@ -38,7 +38,7 @@ def groups(streams: Streams, refit_every: int) -> Iterator[dict[str, Any]]:
     # Group 2 j + b holds the rows whose feature j is b.
     members = (X[:, :BINARY, None] == [0, 1]).reshape(len(y), -1)
     split = split_conformal(X, y, np.column_stack([np.ones(len(y), bool), members]), refit_every)
-    residuals, members = _online_residuals(X[SEED_ROWS:], y[SEED_ROWS:]), members[SEED_ROWS:]
+    residuals, members = ridge_residuals(X[SEED_ROWS:], y[SEED_ROWS:]), members[SEED_ROWS:]
     for arm, normalised in {"mvp": True, "mvp_raw": False}.items():
         mvp = MVP(
             groups=2 * BINARY,
@@ -58,11 +58,6 @@ def _linear_model(rng: np.random.Generator, rounds: int) -> tuple[Floats, Floats
     X = rng.normal(0, 0.1, (SEED_ROWS + rounds, FEATURES))
     X[:, :BINARY] = rng.integers(2, size=(len(X), BINARY))
     return X, X @ rng.normal(0, 0.1, FEATURES)
-
-
-def _online_residuals(X: Floats, y: Floats) -> Floats:
-    """Each row is predicted before it is learned."""
-    return y - np.einsum("ij,ij->i", X, ridge_path(X, y)[:-1])
 
 
 def _by_group(arm: str, outcomes: Outcomes, members: np.ndarray) -> Iterator[dict[str, Any]]:

@@ -21,7 +21,7 @@ def split_conformal(X: Floats, y: Floats, members: np.ndarray, refit_every: int)
     rounds = np.arange(SEED_ROWS, len(y))
     calibration, train = np.r_[:SEED_ROWS, rounds[::2]], rounds[1::2]
     refits = np.arange(0, len(rounds), refit_every)
-    models = ridge_path(X[train], y[train])[refits // 2]
+    models = ridge_path(X[train], y[train], refits // 2)
     blocks, held = np.split(models, range(BLOCK, len(models), BLOCK)), X[calibration].T
     scores = (row for block in blocks for row in np.abs(y[calibration] - block @ held))
     groups = [np.flatnonzero(column) for column in members[calibration].T]
@@ -35,10 +35,16 @@ def split_conformal(X: Floats, y: Floats, members: np.ndarray, refit_every: int)
 
 
 def authors_quantile(scores: Floats) -> float:
-    """The interpolated quantile at min(1, ceil(0.9 (n + 1)) / n), without np.quantile's cost."""
+    """The interpolated quantile at min(1, ceil(0.9 (n + 1)) / n), without np.quantile's cost.
+
+    It reorders the scores.
+    """
     if not (n := len(scores)):
         return np.inf
     rank = min(n, -(-9 * (n + 1) // 10))
-    place, ordered = (n - 1) * rank / n, np.sort(scores)
-    low, high = ordered[int(place)], ordered[min(int(place) + 1, n - 1)]
+    place = (n - 1) * rank / n
+    above = min(int(place) + 1, n - 1)
+    scores.partition(above)
+    high = scores[above]
+    low = scores[:above].max() if above > int(place) else high
     return float(low + place % 1 * (high - low))

@@ -4,8 +4,9 @@ A .csv shard holds the trials' rows. A .npz shard holds each trial's named array
 """
 
 import csv
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
@@ -18,6 +19,7 @@ from conformal_shift._tables.files import replacing
 from conformal_shift.experiment._streams import Streams
 
 Results = Iterable[tuple[Streams, Any]]
+BATCH = 32  # trials whose arrays are stored end to end, since each array costs much to open
 
 
 def streams_of(job: Any) -> Iterator[Streams]:
@@ -35,20 +37,33 @@ def run_shard(job: Any, trial: Callable[..., Any], convert: Any = lambda table: 
 
 def read_arrays(path: str) -> Callable[[Streams], dict[str, Any]]:
     try:
-        archive, names = np.load(path), defaultdict(list)
+        archive = np.load(path)
     except (BadZipFile, EOFError, ValueError):
         raise ValueError(f"{path} {DAMAGED}") from None
-    for key in archive:
-        number, name = key.split("/")
-        names[int(number)].append(name)
-    return lambda s: {name: archive[f"{s.trial}/{name}"] for name in names[s.trial]}
+    names = {key.split("/")[1] for key in archive if key.endswith("/ends")}
+
+    @lru_cache(maxsize=1)
+    def batch(number: int) -> dict[int, dict[str, Any]]:
+        each = {
+            name: np.split(archive[f"{number}/{name}"], archive[f"{number}/{name}/ends"])
+            for name in names
+        }
+        trials = enumerate(archive[f"{number}/trials"].tolist())
+        return {trial: {name: each[name][i] for name in names} for i, trial in trials}
+
+    return lambda streams: batch(streams.trial // BATCH)[streams.trial]
 
 
 def write_arrays(results: Results, path: str) -> None:
     with replacing(path) as temporary, ZipFile(temporary, "w") as archive:
-        for streams, arrays in results:
-            for name, array in arrays.items():
-                with archive.open(f"{streams.trial}/{name}.npy", "w") as member:
+        for number, batch in groupby(results, key=lambda result: result[0].trial // BATCH):
+            streams, arrays = zip(*batch, strict=True)
+            members = {"trials": np.array([each.trial for each in streams])}
+            for name in arrays[0]:
+                members[name] = np.concatenate([each[name] for each in arrays])
+                members[f"{name}/ends"] = np.cumsum([len(each[name]) for each in arrays])
+            for name, array in members.items():
+                with archive.open(f"{number}/{name}.npy", "w") as member:
                     np.save(member, array)
 
 

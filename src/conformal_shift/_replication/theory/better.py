@@ -1,14 +1,16 @@
 """Shorter intervals than the paper's, on its data and shift, with estimated weights."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesRegressor
+from sklearn import config_context
+from sklearn.tree import ExtraTreeRegressor
 
 from conformal_shift._core.checks import Floats
 from conformal_shift._core.intervals import performance
 from conformal_shift._estimators.regressor import WeightedConformalRegressor
 from conformal_shift._estimators.scores import NormalizedResidual, QuantileScore
+from conformal_shift._replication.theory.lookup import Lookup
 from conformal_shift.experiment._forest import forest_odds
 from conformal_shift.experiment._least_squares import LeastSquares
 from conformal_shift.experiment._logistic import logistic_ratio
@@ -21,13 +23,15 @@ ALPHA = 0.1
 TREES, SPREAD_FLOOR, LARGE_LEAF = 40, 1.5, 25
 
 
-class Lookup(NamedTuple):
-    """A fitted model over row numbers, so that all arms share one pass through the trees."""
-
-    values: Floats
-
-    def predict(self, rows: Rows) -> Floats:
-        return self.values[rows]
+def extra_trees(X: Any, y: Floats, fit: Rows, seed: int) -> Floats:
+    """What each tree of `ExtraTreesRegressor` predicts, without its costly copies and checks."""
+    rng, found = np.random.RandomState(), []
+    tree = ExtraTreeRegressor(max_features=1.0, random_state=rng)
+    with config_context(skip_parameter_validation=True):
+        for own in np.random.RandomState(seed).randint(2**31 - 1, size=TREES):
+            rng.seed(own)
+            found.append(tree.fit(X[fit], y[fit], check_input=False).tree_.predict(X).ravel())
+    return np.array(found)
 
 
 def trial(streams: Streams, airfoil: Tilted) -> list[dict[str, Any]]:
@@ -38,8 +42,7 @@ def trial(streams: Streams, airfoil: Tilted) -> list[dict[str, Any]]:
     logistic, seed = logistic_ratio(X[:n], X[n:])(X), streams.integer("forest")
     line = LeastSquares().fit(X[fit], y[fit]).predict(X)
     Z = np.column_stack([X, line])  # the paper's prediction is one more feature
-    forest = ExtraTreesRegressor(TREES, random_state=streams.integer("trees")).fit(Z[fit], y[fit])
-    by_tree = np.array([tree.predict(Z) for tree in forest.estimators_])
+    by_tree = extra_trees(Z.astype(np.float32), y, fit, streams.integer("trees"))
     trees, spread = by_tree.mean(axis=0), Lookup(by_tree.std(axis=0) + SPREAD_FLOOR)
     lower, upper = map(Lookup, np.quantile(by_tree, [ALPHA / 2, 1 - ALPHA / 2], axis=0))
     arms = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from math import ceil
 from typing import Any
@@ -31,6 +32,7 @@ def trial(streams: Streams) -> Iterator[dict[str, Any]]:
         }
 
 
+@cache
 def rank(alpha: float, n: int) -> int:
     return ceil((1 - Fraction(str(alpha))) * (n + 1))
 
@@ -40,6 +42,7 @@ def exact_cdf(coverage: Any, alpha: float, n: int) -> Any:
     return bdtrc(rank(alpha, n) - 1, n, coverage)
 
 
+@cache
 def exact_mean(arm: str, alpha: float, n: int) -> float:
     if arm == "continuous":
         return rank(alpha, n) / (n + 1)
