@@ -29,6 +29,7 @@ FILES = {
     "comment.csv": "# exported today, by the till, unedited\n" + CLEAN,
     "comments.csv": "# a,b,c,d,e,f,g,h\n#\n# rows: 3\n\n" + CLEAN,
     "comment.dat": "# three homes sold\n" + CLEAN.replace(",", " "),
+    "quoted_title.csv": '"Homes","sold"\n' + CLEAN,
     "sep.csv": "sep=;\n" + CLEAN.replace(",", ";"),
     "groups.csv": "Place,Values,\n" + CLEAN,
     "units.csv": CLEAN.replace("price\n", "price\n,m2,$\n"),
@@ -62,6 +63,10 @@ def test_a_short_file_keeps_its_letters(read, text, encoding):
 def test_one_column_stays_one(read, content):
     name, *values = content.splitlines()
     assert cells(read(content)) == {name: values}
+
+
+def test_names_may_start_like_a_comment(read):
+    assert cells(read("#id,town\nx,Ely\n")) == {"#id": ["x"], "town": ["Ely"]}
 
 
 def test_a_gap_between_single_spaces_keeps_its_place(read):

@@ -46,6 +46,8 @@ def test_signs_and_marks(column, cells, values):
         ["1 year", "2 years", "3 years", "10+ years"],
         [f"{row}{seat}" for row in range(1, 9) for seat in "ABCDEF"],
         [f"A{i}" for i in range(30)],
+        [f"{i} {'High Street' if i % 3 else 'Low Road'}" for i in range(30)],
+        ["Marketing-01", "Marketing-02", "Decor-12"],
         [f"{i}{'th' if i > 3 else ['st', 'nd', 'rd'][i - 1]}" for i in range(1, 9)],
     ],
 )
@@ -66,6 +68,11 @@ def test_a_point_that_may_part_thousands_is_not_guessed(column, cells):
     with pytest.raises(ValueError, match="say which with --decimal"):
         numbers(column(cells), "x")
     assert numbers(column(cells, decimal=","), "x")[0] == 1250
+
+
+def test_one_repeated_text_does_not_choose_the_mark(read):
+    table = read('x,tags\n1.125,"1,2"\n2.5,"1,2"\n3.25,"1,2"\n4.375,"1,2"\n')
+    assert numbers(table, "x").tolist() == [1.125, 2.5, 3.25, 4.375]
 
 
 def test_a_point_that_nothing_settles_gets_a_warning(column):
@@ -101,6 +108,11 @@ def test_two_digit_years_keep_their_order(column, start, form):
     table = column(dates.strftime(form))
     assert list(map(as_text, days(table, "x"))) == list(dates.strftime("%Y-%m-%d"))
     assert f"{dates[0].year} to {dates[-1].year}" in table.notes[0]
+
+
+def test_shuffled_month_ends_are_not_taken_for_years(column):
+    ends = pd.Series(pd.date_range("2005", periods=200, freq="ME")).sample(frac=1, random_state=0)
+    assert as_text(days(column(ends.dt.strftime("%d/%m/%y")), "x").max()) == "2021-08-31"
 
 
 @pytest.mark.parametrize("step", ["D", "9D", "MS"])

@@ -13,7 +13,8 @@ from conformal_shift._tables.table import Table, quoted
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 Y, YY, M, D = r"(?P<y>\d{4})", r"(?P<y>\d{4}|\d\d)", r"(?P<m>\d\d?)", r"(?P<d>\d\d?)"
-MM, NAME = "(?P<m>0[1-9]|1[0-2])", rf"(?P<m>{'|'.join(MONTHS)})[a-z]*\.?"
+MM = "(?P<m>0[1-9]|1[0-2])"
+NAME = rf"(?P<m>{'|'.join(MONTHS)})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\.?"
 FORMS = [
     *(f"{Y}[-/.]{M}[-/.]{D}", r"(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.]" + YY),
     *(f"{D}[-/ ]?{NAME}[-/ ]?{YY}", f"{NAME} {D},? {Y}", f"{Y}[- ]{NAME}(?:[- ]{D})?"),
@@ -29,7 +30,9 @@ ISO = "write the dates as year-month-day, such as 2024-01-31"
 def days(table: Table, name: str, advice: str = "", day_first: bool | None = None) -> Floats:
     """NaN where missing. A time without a zone is in UTC. The cells overrule `day_first`."""
     cells = pc.utf8_trim_whitespace(table.columns[name])
-    dates, times = pc.extract_regex(cells, f"(?is)^{WEEKDAY}(?P<d>.*?){TIME}$").flatten()
+    coded = cells.combine_chunks().dictionary_encode()
+    parts = pc.extract_regex(coded.dictionary, f"(?is)^{WEEKDAY}(?P<d>.*?){TIME}$")
+    dates, times = parts.take(coded.indices).flatten()
     codes, distinct = pd.factorize(dates.to_pandas())
     fields = pd.DataFrame(list(map(_fields, distinct)), columns=[*"ymdabqw"], dtype=float)
     a, b, y = fields["a"], fields["b"], fields["y"]
@@ -71,7 +74,7 @@ def _year_may_lead(a: pd.Series, b: pd.Series, c: pd.Series) -> bool:
     """Whether dates a-b-c could be year-month-day, and would then be in far better order."""
     steps = [(1e4 * year + 100 * b + day).dropna().diff() for year, day in ((a, c), (c, a))]
     leading, last = (min(sum(step < 0), sum(step > 0)) for step in steps)
-    fewer_years = last > 0 and c.nunique() > max(12, a.nunique())
+    fewer_years = last > 0 and c.max() >= 28 and c.nunique() > max(12, a.nunique())
     likely = a.max() > 31 or fewer_years or (len(a) > 8 and 2 * leading < last)
     return likely and b.max() <= 12 and 1 <= c.min() <= c.max() <= 31
 

@@ -30,7 +30,8 @@ def read(path: Path, layout: Layout) -> Table:
     if separator == " " and _regularity(tight := PADDING.sub(r"\1", text)) > _regularity(text):
         text = tight  # the columns were aligned
     rows, lines = _first_rows(text, separator, ROWS_SEARCHED + (layout.header_row or 0))
-    if len(rows) > 1 and text[0] == '"' and len(rows[1]) == len(rows[0]) + 1 > 2 and rows[1][-1]:
+    second = rows[1] if text.startswith('"') and len(rows) > 1 else []
+    if any(map(is_number, second)) and second[-1] and len(second) == len(rows[0]) + 1 > 2:
         rows[0].insert(0, "")  # R's write.table leaves no place for its row labels
     index = header_index(rows, layout.header_row)
     if separator == " " and rows[index][0] == "#" and len(rows[index]) > len(rows[-1]):

@@ -27,7 +27,7 @@ def header_index(rows: list[list[str]], header_row: int | None) -> int:
             raise ValueError(f"row {header_row}, given as --header-row, is empty")
         return header_row - 1
     top = next((i for i, row in enumerate(rows) if filled[i] and row[0][:1] != "#"), 0)
-    if top and any(map(is_number, rows[top])):
+    if top and (any(map(is_number, rows[top])) or re.fullmatch(r"#\w\S*", ",".join(rows[top - 1]))):
         top -= 1  # the last comment may hold the names
     fullest = max(map(len, filled[top:]))
     if filled[top] == [1] and len(rows[top]) == 2:

@@ -23,7 +23,7 @@ def kind_of(table: Table, name: str) -> Kind:
     if matches(some, WITH_UNIT).mean() > 0.5 and len(some.unique()) > 2:
         values = sample(pa.chunked_array([table.columns[name].unique()]))
         shared = without_units(values)[1].value_counts(normalize=True, dropna=False).max()
-        if shared == 1 or (shared > 0.5 and len(values) > MOST_CODES):
+        if shared == 1 or (shared > 0.9 and len(values) > MOST_CODES):
             return "number"
         table.note(f"{quoted(name)} is read as categories, since its cells do not share one unit")
     return "category"

@@ -11,6 +11,7 @@ from conformal_shift._tables.table import Table, which
 
 TOTAL = r"(?i)\s*(?:grand ?)?totals?:?\s*"
 VALUE = r"(?:\PL*|\s*[A-Z]{1,3}[$ ]+)\d.*|#[A-Z].*|-?[iI]nf"
+GAP = r"(?i)\s*(?:n/?a[nt]?|null|none|[?.])?\s*"  # but no dash, which stands for "no unit"
 ROWS, COLUMNS = 500, 30  # a larger table is added up only if a cell stands out from so many
 
 
@@ -26,7 +27,7 @@ def _remarks(table: Table) -> list[int]:
     """The first or last row, if it has nothing but words where the others have values."""
     some = [*table.take(spread(len(table), ROWS)).columns.values()][:COLUMNS]
     valued = np.array([matches(cells, VALUE) for cells in some])
-    filled = np.array([~matches(cells, r"(?i)\s*(?:na|nan|null)?\s*") for cells in some])
+    filled = np.array([~matches(cells, GAP) for cells in some])
     words = filled & ~valued & (2 * valued.sum(1) > filled.sum(1))[:, None]
     return [i for i in (0, -1) if len(some) > 1 and 0 < words[:, i].sum() == filled[:, i].sum()]
 
