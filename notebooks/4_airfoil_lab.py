@@ -38,7 +38,7 @@ plt.legend()
 plt.show()
 
 # %% [markdown]
-# The shift favours rows on which the model errs most, so the calibration scores are too small.
+# The shift favours rows on which the model errs more, so calibration scores tend to be too small.
 #
 # ## The weights
 #

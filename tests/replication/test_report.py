@@ -55,6 +55,7 @@ def test_the_page_holds_every_claim_and_figure_offline(run, width):
         assert sum(map(int, counts)) == len(theirs)
         loaded = page.evaluate("[...document.images].filter(image => image.naturalWidth).length")
         assert loaded == len(list(run.glob("figures/*.png")))
+        assert page.locator(".reason").count() == (claims["verdict"] == "differs").sum()
         assert page.locator("figcaption code").count() == loaded
         assert "neighbours" in page.inner_text(".arms")
         assert page.evaluate(CUT_OFF) == []

@@ -3,6 +3,7 @@
 import sys
 
 from conformal_shift._replication.airfoil.own_settings import EXAMPLE, ExperimentSettings
+from conformal_shift._replication.airfoil.terms import ARM_TERMS
 
 EXPERIMENT = section("experiment", ExperimentSettings | None)
 
@@ -32,6 +33,7 @@ if EXPERIMENT:
             ],
             has_claims=False,
             title=f"The airfoil experiment on {EXPERIMENT.table}",
+            terms=ARM_TERMS,
         )
     )
     OWN_TABLE = (

@@ -7,6 +7,7 @@ from conformal_shift._replication.airfoil.authors import (
     distance_from_authors,
     largest_error,
 )
+from conformal_shift._replication.airfoil.terms import ARM_TERMS
 from conformal_shift._replication.common.claims import Claim, Finding, Paper, mean_of, median_of
 from conformal_shift.experiment._design import AIRFOIL_SETTINGS
 
@@ -54,17 +55,7 @@ PAPER = Paper(
     title="Conformal prediction under covariate shift",
     citation="Tibshirani, Barber, Candès and Ramdas, NeurIPS 2019",
     links={"Conformal Prediction Under Covariate Shift": "https://arxiv.org/abs/1904.06019"},
-    terms={
-        "no_shift": "ordinary conformal, on unshifted test rows",
-        "shift_unweighted": "ordinary conformal, on test rows drawn with the tilt",
-        "shift_oracle": "the tilted rows, weighted by the true density ratio",
-        "no_shift_small": "no shift, with only as many calibration rows as the true weights' "
-        "effective sample size",
-        "shift_logistic": "the tilted rows, with weights from logistic regression",
-        "shift_forest": "the tilted rows, with weights from a random forest",
-        "no_shift_logistic": "logistic weights, although there is no shift",
-        "no_shift_forest": "forest weights, although there is no shift",
-    },
+    terms=ARM_TERMS,
     claims=[*CENTRES, *DISTRIBUTIONS],
     assumes={"airfoil": AIRFOIL_SETTINGS},
     departures=[

@@ -117,6 +117,7 @@ class Target:
     data: Sequence[Data] = ()
     has_claims: bool = True
     title: str = ""  # for the report, if there is no paper to give one
+    terms: Mapping[str, str] = field(default_factory=dict)  # likewise
     default: bool = True  # whether a run with no target makes it
     borrows: Sequence[str] = ()  # other targets whose settings it uses
 
@@ -179,5 +180,11 @@ class Target:
             }
             for study in self.studies
         ]
-        checked = {"claims": self.claims, "notes": self.notes} if self.has_claims else {}
-        return {"name": self.name, "title": self.title, "studies": studies, **checked}
+        if self.has_claims:
+            return {
+                "name": self.name,
+                "studies": studies,
+                "claims": self.claims,
+                "notes": self.notes,
+            }
+        return {"name": self.name, "studies": studies, "title": self.title, "terms": {**self.terms}}

@@ -17,7 +17,8 @@ from conformal_shift._replication.report import scores
 from conformal_shift._replication.report.numbers import plain, with_error
 
 RELATIONS = {"=": "", "<=": "≤ ", ">=": "≥ ", "<": "< ", ">": "> "}
-NO_PAPER = {"citation": "", "links": {}, "terms": {}, "arms": {}, "departures": [], "findings": []}
+NO_WORDS = {"note": "", "reason": ""}
+NO_PAPER = {"citation": "", "links": {}, "arms": {}, "departures": [], "findings": []}
 
 
 def replication_report(
@@ -42,7 +43,7 @@ def replication_report(
 
 
 def _claims(path: str) -> pd.DataFrame:
-    return pd.read_csv(path, converters={"note": str, "reason": str})
+    return pd.read_csv(path, dtype={"note": object, "reason": object}).fillna(NO_WORDS)
 
 
 def _paper(outline: Mapping[str, Any], claims: pd.DataFrame | None) -> dict[str, Any]:
@@ -66,7 +67,9 @@ def _study(
     claims = [claim for claim in rows if claim["study"] == study["name"]]
     texts = [*(f"Source: {claim['source']}" for claim in claims), *(c["note"] for c in claims)]
     footnotes = {text: n for n, text in enumerate(dict.fromkeys(filter(None, texts)), start=1)}
+    arms = _arms(*study["arm_tables"]) if study["arm_tables"] else []
     words = [
+        *(arm["name"] for arm in arms),
         *(claim[part] for claim in claims for part in ("claim", "reason", "note")),
         *(figure["caption"] for figure in study["figures"]),
         *paper["arms"].get(study["name"], []),
@@ -77,7 +80,7 @@ def _study(
         "footnotes": list(footnotes),
         "terms": _terms_in(words, paper["terms"]),
         "ran": any(claim["trials"] for claim in claims),
-        "arms": _arms(*study["arm_tables"]) if study["arm_tables"] else [],
+        "arms": arms,
         "figures": [f | {"image": Path(f["file"]).read_bytes()} for f in study["figures"]],
     }
 

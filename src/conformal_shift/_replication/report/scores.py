@@ -8,7 +8,7 @@ KINDS = {
     "printed": "Numbers that the authors printed",
     "figure": "Numbers that we read from their figures",
     "authors' code": "Results that they saved with their code",
-    "second-hand": "Second-hand: quoted by others, or about plots that we never saw",
+    "second-hand": "Quoted by others, or about plots that we never saw",
     "qualitative": "Their words, which we turned into a comparison",
     "rerun": "What their code gave when we ran it",
     "theorem": "Theorems, in simulations of our own",
