@@ -50,7 +50,7 @@ online:
   sorted: {trials: 100, shard_size: 100}
   airfoil: {trials: 500, shard_size: 500}
   amd: {refit_every: 1}
-  amd_groups: {trials: 2, shard_size: 1, refit_every: 1}
+  amd_groups: {trials: 1, shard_size: 1, refit_every: 1}
 
 nonexchangeable:
   simulation: {trials: 200, shard_size: 100}

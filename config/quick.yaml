@@ -31,7 +31,7 @@ online:
   sorted: {trials: 10}
   airfoil: {trials: 50}
   amd: {refit_every: 100}
-  amd_groups: {shard_size: 2, refit_every: 100}
+  amd_groups: {refit_every: 100}
 
 nonexchangeable:
   simulation: {trials: 5}

@@ -1,8 +1,9 @@
-"""The studies beyond exchangeability and of the jackknife, small and in this process."""
+"""The studies beyond exchangeability and of the jackknife, at small sizes."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from running import Project
 from sklearn.linear_model import LinearRegression
 
 from conformal_shift import FullNonExchangeableRegressor
@@ -84,3 +85,9 @@ def test_the_jackknife_arms_are_added_and_change_no_other(monkeypatch):
     assert 0 < infinite["jackknife"] == infinite["cv"] < infinite["split"]
     drawn = [jackknife_figures.airfoil(long), jackknife_figures.sizes(small)]
     assert all(axes.has_data() for figure in drawn for axes in figure.axes)
+
+
+def test_the_full_config_leaves_no_study_out(tmp_path):
+    planned = Project(tmp_path).planned("--configfile", "config/full.yaml")
+    studies = ["nonexchangeable_elec2", "jackknife_airfoil", "online_amd", "label_shift_wine"]
+    assert {f"run_{study}" for study in studies} <= planned

@@ -69,4 +69,4 @@ class OnlineSettings(Section):
     amd: OnePath
     """MVP beside ACI on AMD's returns, which need a download or a mirror."""
     amd_groups: Refitted
-    """The same with noise in twenty groups of days. With daily fits a trial takes two minutes."""
+    """The same with noise in twenty groups of days. With daily fits a trial takes minutes."""
