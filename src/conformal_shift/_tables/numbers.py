@@ -64,7 +64,7 @@ def decimal_mark(table: Table) -> str | None:
 
     if (lead := sum(count(NUMBER["."]) - count(NUMBER[","]))) > 0:
         return "."
-    texts = [without_units(cells)[0] for cells in texts]
+    texts = texts if lead else [without_units(cells)[0] for cells in texts]
     lead = lead or sum(count(NUMBER["."]) - count(NUMBER[","]))
     # Whoever wrote 1.250 for a fraction would have written 950 as 950.000.
     unclear = count(r"-?[1-9]\d*,\d{3}") + count(r"-?[1-9]\d*\.\d\d0") * count(r"-?[1-9]\d?\d?")
