@@ -5,21 +5,22 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from numpy.testing import assert_allclose
+from running import ROOT
 
 from conformal_shift._core.threshold import plain_threshold
 from conformal_shift._replication.airfoil import figures
 from conformal_shift._replication.airfoil.differences import differences
 from conformal_shift._replication.airfoil.in_full import in_full
 from conformal_shift._replication.airfoil.own_arms import own_arms
+from conformal_shift._replication.airfoil.settings import TiltSettings
 from conformal_shift._replication.airfoil.sweep_figures import against
 from conformal_shift._replication.airfoil.sweep_settings import SweepSettings
 from conformal_shift._replication.common.summary import summarise
 from conformal_shift._replication.pipeline.code import with_neighbours
 from conformal_shift._replication.pipeline.config import Config
 from conformal_shift.experiment import PAPER_ARMS, Arm, draw_trial, run_trials
-
-GENERAL = {"seed": 0, "download": False, "mirror": None}
 
 
 @pytest.fixture
@@ -112,12 +113,11 @@ def test_a_sweep_takes_one_value_or_a_list_in_any_order():
 
 
 def test_a_reports_commands_carry_the_settings_that_were_changed(tmp_path):
-    defaults = GENERAL | {"a": {"trials": 5, "alpha": 0.1}, "b": {"trials": 5}}
-    given = {
-        "seed": "1",
-        "a": {"trials": 5, "alpha": 0.2, "extra_arms": "x.py"},
-        "b": {"trials": 6},
-    }
-    config = Config(defaults | given, str(tmp_path))
-    section = f'a={{"alpha": 0.2, "extra_arms": "{config.path("x.py")}"}}'
-    assert config.arguments(defaults, without=["b"]) == ["--config", "seed=1", section]
+    defaults = yaml.safe_load((ROOT / "config/config.yaml").read_bytes())
+    airfoil = defaults["airfoil"] | {"trials": "5000", "alpha": "0.2", "extra_arms": "x.py"}
+    given = {"seed": "1", "download": "false", "mirror": None, "sweep": {"trials": 3}}
+    config = Config(given | {"airfoil": airfoil}, str(tmp_path))
+    config.section("airfoil", TiltSettings)
+    config.section("sweep", SweepSettings)
+    section = f'airfoil={{"alpha": 0.2, "extra_arms": "{config.path("x.py")}"}}'
+    assert config.arguments(defaults, without=["sweep"]) == ["--config", "seed=1", section]

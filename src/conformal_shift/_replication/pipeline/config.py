@@ -54,7 +54,7 @@ class Config:
 
     def arguments(self, defaults: Mapping[str, Any], without: Collection[str]) -> list[str]:
         """What to type for this run's settings, less the sections `without`."""
-        changed = self._changed(self._values, defaults)
+        changed = self._changed(self._values, self.checked, defaults)
         pairs = [
             f"{key}={value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
             for key, value in changed.items()
@@ -62,13 +62,15 @@ class Config:
         ]
         return ["--config", *pairs] if pairs else []
 
-    def _changed(self, values: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
-        changed = {key: v for key, v in values.items() if v not in (None, defaults.get(key))}
-        for key, value in changed.items():
+    def _changed(self, given: Any, checked: Any, defaults: Any) -> dict[str, Any]:
+        """Judged on checked values, since those from the command line are given as text."""
+        changed = {}
+        for key in given:
+            value = checked[key]
             if isinstance(value, Mapping):
-                changed[key] = self._changed(value, defaults.get(key, {}))
-            elif key in PATH_KEYS:
-                changed[key] = self._paths.get(value, value)
+                value = self._changed(given[key] or {}, value, defaults.get(key, {}))
+            if value not in (None, {}, defaults.get(key)):
+                changed[key] = self._paths.get(value, value) if key in PATH_KEYS else value
         return changed
 
     def refuse_unknown_keys(self) -> None:
