@@ -37,6 +37,7 @@ rule all:
 
 onstart:
     workflow.folder_lock = lock_folder()
+    show_progress()
 
 
 onerror:

@@ -8,7 +8,6 @@ from timing import Row, snakemake
 from conformal_shift._replication.pipeline.log import total_cost
 
 SHARD, MILLION = 500, 10**6
-FIGURES = [f"airfoil_{name}" for name in ("coverage", "length", "no_shift", "infinite")]
 
 
 def repeat_to_a_million(trials: Path) -> None:
@@ -28,8 +27,8 @@ def measure() -> list[Row]:
         disk = sum(file.stat().st_size for file in folder.glob("results/airfoil/*/*"))
         repeat_to_a_million(folder / table)
         outputs = [f"results/airfoil/{file}.csv" for file in ("summary", "claims")]
-        outputs += [f"figures/{figure}.png" for figure in FIGURES]
-        rules = ["summarise_airfoil", "check_airfoil_claims", *(f"draw_{f}" for f in FIGURES)]
+        outputs.append("figures/airfoil_coverage.png")
+        rules = ["summarise_airfoil", "check_airfoil_claims", "first_split", "draw_airfoil_figures"]
         snakemake(name, *outputs, "--cores", "1", "--allowed-rules", *rules)
         logs = [*folder.glob("logs/figures/*"), *folder.glob("logs/airfoil/[sc]*.log")]
         last, size = total_cost(logs), (folder / table).stat().st_size

@@ -59,7 +59,7 @@ def test_only_what_depends_on_a_change_reruns(project):
         }
     with edited(package / "_core/threshold.py"):
         rules = project.planned(*small())
-        assert {"conformal", "check_airfoil_claims", "draw_airfoil_coverage"} <= rules
+        assert {"conformal", "check_airfoil_claims", "draw_airfoil_figures"} <= rules
         assert not rules & {"split", "forest_ratios", "logistic_ratios"}
     with edited(package / "data/airfoil.csv"):
         assert "get_airfoil_data" in project.planned(*small())

@@ -310,92 +310,6 @@ rule check_airfoil_claims:
         "../scripts/airfoil/claims.py"
 
 
-rule draw_airfoil_coverage:
-    input:
-        trials="results/airfoil/trials.csv",
-    output:
-        report("figures/airfoil_coverage.png", "../report/figure.rst", category="airfoil"),
-        "figures/airfoil_coverage.pdf",
-    log:
-        "logs/figures/airfoil_coverage.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        alpha=AIRFOIL.alpha,
-        authors=AS_IN_THE_PAPER,
-        caption=CAPTIONS["coverage"],
-        code=code("airfoil/draw_coverage.py", reads=AUTHORS_COUNTS),
-    message:
-        "draw airfoil_coverage"
-    script:
-        "../scripts/airfoil/draw_coverage.py"
-
-
-rule draw_airfoil_length:
-    input:
-        trials="results/airfoil/trials.csv",
-    output:
-        report("figures/airfoil_length.png", "../report/figure.rst", category="airfoil"),
-        "figures/airfoil_length.pdf",
-    log:
-        "logs/figures/airfoil_length.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        cut=40.0,
-        authors=AS_IN_THE_PAPER,
-        caption=CAPTIONS["length"],
-        code=code("airfoil/draw_length.py", reads=AUTHORS_COUNTS),
-    message:
-        "draw airfoil_length"
-    script:
-        "../scripts/airfoil/draw_length.py"
-
-
-rule draw_airfoil_no_shift:
-    input:
-        trials="results/airfoil/trials.csv",
-    output:
-        report("figures/airfoil_no_shift.png", "../report/figure.rst", category="airfoil"),
-        "figures/airfoil_no_shift.pdf",
-    log:
-        "logs/figures/airfoil_no_shift.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        alpha=AIRFOIL.alpha,
-        authors=AS_IN_THE_PAPER,
-        caption=CAPTIONS["no_shift"],
-        code=code("airfoil/draw_no_shift.py", reads=AUTHORS_COUNTS),
-    message:
-        "draw airfoil_no_shift"
-    script:
-        "../scripts/airfoil/draw_no_shift.py"
-
-
-rule draw_airfoil_infinite:
-    input:
-        trials="results/airfoil/trials.csv",
-    output:
-        report("figures/airfoil_infinite.png", "../report/figure.rst", category="airfoil"),
-        "figures/airfoil_infinite.pdf",
-    log:
-        "logs/figures/airfoil_infinite.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        caption=CAPTIONS["infinite"],
-        code=code("airfoil/draw_infinite.py"),
-    message:
-        "draw airfoil_infinite"
-    script:
-        "../scripts/airfoil/draw_infinite.py"
-
-
 rule first_split:
     input:
         data="results/{study}/data.csv",
@@ -416,23 +330,31 @@ rule first_split:
         "../scripts/airfoil/first_split.py"
 
 
-rule draw_airfoil_tilt:
+# In one job, since plotting takes longer to load than to draw.
+rule draw_airfoil_figures:
     input:
+        trials="results/airfoil/trials.csv",
         rows="results/airfoil/first_split.csv",
     output:
-        report("figures/airfoil_tilt.png", "../report/figure.rst", category="airfoil"),
-        "figures/airfoil_tilt.pdf",
+        coverage=figure_files("airfoil_coverage", "airfoil"),
+        length=figure_files("airfoil_length", "airfoil"),
+        no_shift=figure_files("airfoil_no_shift", "airfoil"),
+        infinite=figure_files("airfoil_infinite", "airfoil"),
+        tilt=figure_files("airfoil_tilt", "airfoil"),
     log:
-        "logs/figures/airfoil_tilt.log",
+        "logs/figures/airfoil_figures.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
+        alpha=AIRFOIL.alpha,
+        cut=40.0,
+        authors=AS_IN_THE_PAPER,
         response=AIRFOIL.response,
         transforms=AIRFOIL.transforms,
-        caption=CAPTIONS["tilt"],
-        code=code("airfoil/draw_tilt.py"),
+        caption=captions(AIRFOIL_TARGET.figures),
+        code=code("airfoil/draw_figures.py", reads=AUTHORS_COUNTS),
     message:
-        "draw airfoil_tilt"
+        "airfoil: draw the histograms and the other figures"
     script:
-        "../scripts/airfoil/draw_tilt.py"
+        "../scripts/airfoil/draw_figures.py"

@@ -3,6 +3,7 @@
 import os
 import shlex
 import sys
+from collections import ChainMap
 from dataclasses import asdict
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from conformal_shift._replication.pipeline.config import Config
 from conformal_shift._replication.pipeline.gathering import gather_claims
 from conformal_shift._replication.pipeline.plan import Data, Figure, Study, Target
 from conformal_shift._replication.pipeline.profiles import refuse_missing_profile
+from conformal_shift._replication.pipeline.progress import RunProgress
 from conformal_shift._replication.pipeline.project import CLAIMS, STARTED_IN
 
 ENVIRONMENT = f"{workflow.basedir}/envs/conda.yaml"
@@ -78,13 +80,38 @@ def named_targets():
     return [] if "all" in asked else [target for target in TARGETS if target.name in asked]
 
 
+def typed(names):
+    """Whether the command asks for any of them. Snakemake tells only once the rules are made."""
+    return any(os.path.normpath(word.rpartition("=")[2]) in names for word in sys.argv[1:])
+
+
 def drawing_jobs(target):
     """By name, the figures that share a process: all, unless one is asked for by itself."""
-    # Snakemake tells its targets only once the rules are made.
-    typed = {os.path.normpath(word.rpartition("=")[2]) for word in sys.argv[1:]}
-    if typed & {name for figure in target.drawn for name in (figure.rule, *figure.files)}:
+    names = {name for figure in target.drawn for name in (figure.rule, *figure.files)}
+    if typed(names) and target is not AIRFOIL_TARGET:
         return {figure.name: [figure] for figure in target.drawn}
     return {f"{target.name}_figures": target.drawn} if target.drawn else {}
+
+
+def summarised_with_claims(target):
+    """The job that checks a paper has read its trials anyway. But one summary needs one study."""
+    studies = [study for study in target.running if study.by]
+    names = {name for study in studies for name in (study.summary, f"summarise_{study.slug}")}
+    return studies if target.has_claims and not typed(names) else []
+
+
+def figure_files(name, category):
+    png = report(f"figures/{name}.png", "../report/figure.rst", category=category)
+    return [png, f"figures/{name}.pdf"]
+
+
+def captions(figures):
+    return "\n\n".join(f"{figure.name}: {figure.caption}" for figure in figures)
+
+
+def show_progress():
+    paces = ChainMap(*(study.rules for target in TARGETS for study in target.running))
+    logger.addHandler(RunProgress(workflow.dag.needrun_jobs, paces))
 
 
 def requested_claims(_wildcards):
@@ -111,13 +138,7 @@ def job_logs(targets):
         for study in target.running
         for rule in study.rules
     }
-    names = [
-        name
-        for target in targets
-        for name in (
-            [f.name for f in target.drawn] if target is AIRFOIL_TARGET else drawing_jobs(target)
-        )
-    ]
+    names = [name for target in targets for name in drawing_jobs(target)]
     return trials | {"figures": [f"logs/figures/{name}.log" for name in names]}
 
 

@@ -29,18 +29,20 @@ for data in DATA.values():
             "../scripts/{params.script}"
 
 
+WITH_CLAIMS = [study for target in GENERATED for study in summarised_with_claims(target)]
+
 for study in [study for target in GENERATED for study in target.running]:
     if study.script:
 
         rule:
             name:
-                study.rules[0]
+                study.rule
             input:
                 **study.inputs,
             output:
                 study.shard(),
             log:
-                study.log(study.rules[0]),
+                study.log(study.rule),
             conda:
                 ENVIRONMENT
             params:
@@ -73,7 +75,7 @@ for study in [study for target in GENERATED for study in target.running]:
         script:
             "../scripts/gather.py"
 
-    if study.by:
+    if study.by and study not in WITH_CLAIMS:
 
         rule:
             name:
@@ -107,6 +109,7 @@ for target in GENERATED:
             output:
                 claims=target.claims,
                 notes=target.notes,
+                summaries=[study.summary for study in summarised_with_claims(target)],
             log:
                 f"logs/{target.name}/claims.log",
             localrule: True
@@ -115,6 +118,7 @@ for target in GENERATED:
             params:
                 settings={study.name: study.settings.arguments() for study in target.running},
                 not_run=target.not_run,
+                by={study.name: list(study.by) for study in summarised_with_claims(target)},
                 seed=CONFIG.seed,
                 script=f"{target.name}/claims.py",
                 code=code(f"{target.name}/claims.py"),
@@ -131,8 +135,7 @@ for target in GENERATED:
             input:
                 sorted({table for figure in drawn for table in figure.inputs.values()}),
             output:
-                [report(f.files[0], "../report/figure.rst", category=target.name) for f in drawn],
-                [figure.files[1] for figure in drawn],
+                [figure_files(figure.name, target.name) for figure in drawn],
             log:
                 f"logs/figures/{job}.log",
             localrule: True
@@ -140,22 +143,13 @@ for target in GENERATED:
                 ENVIRONMENT
             params:
                 figures={f.name: (dict(f.inputs), dict(f.arguments), f.files) for f in drawn},
-                caption="\n\n".join(f"{figure.name}: {figure.caption}" for figure in drawn),
+                caption=captions(drawn),
                 script=f"{target.name}/figures.py",
                 code=code(f"{target.name}/figures.py"),
             message:
                 f"draw {job}"
             script:
                 "../scripts/{params.script}"
-
-    for figure in target.drawn:
-        if figure.name not in drawing_jobs(target):  # its own name stays a target
-
-            rule:
-                name:
-                    figure.rule
-                input:
-                    figure.files,
 
     rule:
         name:
@@ -164,6 +158,23 @@ for target in GENERATED:
             target.outputs,
             target.report,
             ["results/claims.csv"] if target.has_claims else [],
+
+
+# Where steps share a job, each one's own name stays a target.
+ALIASES = {f"summarise_{study.slug}": study.summary for study in WITH_CLAIMS} | {
+    figure.rule: figure.files
+    for target in TARGETS
+    for figure in target.drawn
+    if figure.name not in drawing_jobs(target)
+}
+
+for alias, files in ALIASES.items():
+
+    rule:
+        name:
+            alias
+        input:
+            files,
 
 
 rule gather_claims:

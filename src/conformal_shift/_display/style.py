@@ -73,3 +73,4 @@ def save(figure: Figure, paths: Iterable[str]) -> None:
         undated = {"CreationDate": None} if path.endswith(".pdf") else {"Software": None}
         with replacing(path) as temporary:
             figure.savefig(temporary, metadata=undated)
+        figure.set_layout_engine(None)  # the first format's layout serves the others

@@ -62,9 +62,9 @@ class Tilting:
     cells: Sequence[Mapping[str, float]] = ({},)  # a sweep's alpha and tilt_scale, for each level
 
     @property
-    def steps(self) -> list[str]:
-        papers = ["split", "logistic_ratios", "forest_ratios", "conformal"]
-        return [*papers, "extra_arms"] if self.arms_file else papers
+    def steps(self) -> dict[str, float]:
+        papers = {"split": 0.0, "logistic_ratios": 0.002, "forest_ratios": 0.05, "conformal": 0.006}
+        return papers | ({"extra_arms": 0.01} if self.arms_file else {})
 
     @property
     def study(self) -> Study:

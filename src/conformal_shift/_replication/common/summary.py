@@ -44,12 +44,13 @@ def summarise(trials: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     ]
     rows = []
     # Iterating over the groups themselves would copy the whole table.
-    numbers = trials.groupby(list(by), sort=False, observed=True, dropna=False).ngroup()
-    for number in range(numbers.nunique()):
-        group = trials[numbers == number]
-        key = {name: group[name].iloc[0] for name in by}
-        for metric in metrics:
-            if len(x := group[metric].dropna().to_numpy(dtype=float)):
+    numbers = trials.groupby(list(by), sort=False, observed=True, dropna=False).ngroup().to_numpy()
+    columns = {name: trials[name].to_numpy(dtype=float) for name in metrics}
+    for number in range(numbers.max(initial=-1) + 1):
+        places = np.flatnonzero(numbers == number)
+        key = {name: trials[name].iloc[places[0]] for name in by}
+        for metric, values in columns.items():
+            if len(x := values[places[~np.isnan(values[places])]]):
                 rows.append({**key, "metric": metric, **_statistics(x)})
     return pd.DataFrame(rows)
 

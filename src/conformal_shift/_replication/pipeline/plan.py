@@ -35,7 +35,8 @@ class Study:
     inputs: Mapping[str, str] = field(default_factory=dict)  # tables, by argument
     by: Sequence[str] = ("arm",)  # the summary's groups; none for no summary
     not_run: str | None = None  # the reason, if its data are missing
-    steps: Sequence[str] = ()
+    pace: float = 0.005  # roughly, the seconds of a trial; only for telling the time left
+    steps: Mapping[str, float] = field(default_factory=dict)  # each rule's pace
     parts: Sequence[str] = ()  # if the steps run several times, the subfolder of each
     paired: bool = False  # whether it has a table of differences between arms
 
@@ -44,8 +45,12 @@ class Study:
         return self.name.replace("/", "_")
 
     @property
-    def rules(self) -> Sequence[str]:
-        return self.steps or [f"run_{self.slug}"]
+    def rule(self) -> str:
+        return f"run_{self.slug}"
+
+    @property
+    def rules(self) -> Mapping[str, float]:
+        return self.steps or {self.rule: self.pace}
 
     def log(self, rule: str) -> str:
         return f"logs/{self.name}/{rule}/{{span}}.log"

@@ -15,6 +15,7 @@ import numpy as np
 from conformal_shift._replication.pipeline import tables
 from conformal_shift._replication.pipeline.gathering import DAMAGED, seal
 from conformal_shift._replication.pipeline.log import logged
+from conformal_shift._replication.pipeline.progress import counted, trials_in
 from conformal_shift._tables.files import replacing
 from conformal_shift.experiment._streams import Streams
 
@@ -23,8 +24,9 @@ BATCH = 32  # trials whose arrays are stored end to end, since each array costs 
 
 
 def streams_of(job: Any) -> Iterator[Streams]:
-    first, last = map(int, job.wildcards.span.split("-"))
-    return (Streams(job.params.seed, job.params.study, n) for n in range(first, last + 1))
+    span = job.wildcards.span
+    numbers = counted(trials_in(span), f"{job.rule}, trials {span}")
+    return (Streams(job.params.seed, job.params.study, number) for number in numbers)
 
 
 def run_shard(job: Any, trial: Callable[..., Any], convert: Any = lambda table: table) -> None:

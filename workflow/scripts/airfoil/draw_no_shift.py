@@ -1,8 +1,0 @@
-from conformal_shift._display.style import save, styled
-from conformal_shift._replication.airfoil.figures import no_shift
-from conformal_shift._replication.pipeline import tables
-from conformal_shift._replication.pipeline.log import logged
-
-with logged(snakemake), styled():
-    trials = tables.read(snakemake.input.trials)
-    save(no_shift(trials, snakemake.params.alpha, snakemake.params.authors), snakemake.output)
