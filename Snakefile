@@ -37,6 +37,7 @@ rule all:
 
 onstart:
     workflow.folder_lock = lock_folder()
+    stop_polling()
     show_progress()
 
 

@@ -31,11 +31,6 @@ CONFIG = Config(config, os.environ.get(STARTED_IN, os.getcwd()))
 REPORT = "results/report.html"
 TARGETS = []
 refuse_missing_profile(sys.argv[1:], workflow.workdir_init, workflow.basedir)
-# Under its default limit on the rate of jobs, which we never reach, Snakemake polls once a second
-# for every job that has ended. No option lifts it.
-limit = getattr(workflow.scheduling_settings, "max_jobs_per_timespan", None)
-if limit and (limit.max_jobs, limit.timespan) == (100, 1):
-    workflow.scheduling_settings.max_jobs_per_timespan = None
 
 
 envvars:
@@ -107,6 +102,14 @@ def figure_files(name, category):
 
 def captions(figures):
     return "\n\n".join(f"{figure.name}: {figure.caption}" for figure in figures)
+
+
+def stop_polling():
+    """Under its default limit on the rate of jobs, which we never reach, Snakemake polls once a
+    second for every job that has ended. No option lifts that limit."""
+    limit = workflow.scheduling_settings.max_jobs_per_timespan
+    if limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
 
 
 def show_progress():

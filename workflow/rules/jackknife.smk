@@ -8,6 +8,7 @@ jackknife_airfoil = Study(
     jackknife_settings.airfoil,
     "jackknife/airfoil.py",
     {"airfoil": AIRFOIL_DATA.table},
+    pace=0.8,
 )
 jackknife_sizes = Study(
     "jackknife/sizes",
@@ -15,6 +16,7 @@ jackknife_sizes = Study(
     "jackknife/sizes.py",
     {"airfoil": AIRFOIL_DATA.table},
     by=("setting", "model", "rows", "arm"),
+    pace=0.4,
 )
 
 TARGETS.append(

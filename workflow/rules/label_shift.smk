@@ -21,9 +21,14 @@ wine = Study(
     "label_shift/wine.py",
     {"table": wine_data.table},
     not_run=CONFIG.origin.why_missing(WINE),
+    pace=0.5,
 )
 digits = Study(
-    "label_shift/digits", sizes.digits, "label_shift/digits.py", {"table": digits_data.table}
+    "label_shift/digits",
+    sizes.digits,
+    "label_shift/digits.py",
+    {"table": digits_data.table},
+    pace=0.03,
 )
 
 TARGETS.append(

@@ -9,6 +9,7 @@ nonexchangeable_simulation = Study(
     nonexchangeable_settings.simulation,
     "nonexchangeable/simulation.py",
     by=(),
+    pace=0.12,
 )
 nonexchangeable_elec2 = Study(
     "nonexchangeable/elec2",
@@ -17,6 +18,7 @@ nonexchangeable_elec2 = Study(
     {"table": nonexchangeable_data.table},
     by=(),
     not_run=CONFIG.origin.why_missing(ELEC2),
+    pace=0.5,
 )
 
 TARGETS.append(

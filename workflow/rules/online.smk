@@ -7,7 +7,7 @@ online_index_data = Data("index_returns", "online/get_indices.py")
 online_stock_data = Data("stock_returns", "online/get_stocks.py", [*STOCK_FILES.values()])
 online_no_stocks = CONFIG.origin.why_missing(*STOCK_FILES.values())
 
-online_bound = Study("online/bound", online_sizes.bound.once(), "online/bound.py", by=())
+online_bound = Study("online/bound", online_sizes.bound.once(), "online/bound.py", by=(), pace=5)
 
 # The GARCH fits are the cost, so they are studies of their own, which every method reads.
 online_index_garch = Study(
@@ -16,6 +16,7 @@ online_index_garch = Study(
     "online/garch.py",
     {"returns": online_index_data.table},
     by=(),
+    pace=0.6,
 )
 online_index = Study(
     "online/index", ONCE, "online/volatility.py", {"forecasts": online_index_garch.trials}, by=()
@@ -27,6 +28,7 @@ online_stocks_garch = Study(
     {"returns": online_stock_data.table},
     by=(),
     not_run=online_no_stocks,
+    pace=12,
 )
 online_stocks = Study(
     "online/stocks",
@@ -42,9 +44,12 @@ online_simulation = Study(
     online_sizes.simulation,
     "online/simulation.py",
     by=("setting", "arm", "start", "rounds"),
+    pace=0.05,
 )
-online_iid = Study("online/iid", online_sizes.iid, "online/iid.py")
-online_groups = Study("online/groups", online_sizes.groups, "online/groups.py", by=("arm", "group"))
+online_iid = Study("online/iid", online_sizes.iid, "online/iid.py", pace=0.1)
+online_groups = Study(
+    "online/groups", online_sizes.groups, "online/groups.py", by=("arm", "group"), pace=0.5
+)
 online_sorted = Study("online/sorted", online_sizes.sorted, "online/sorted.py")
 online_airfoil = Study(
     "online/airfoil",
@@ -60,6 +65,7 @@ online_amd = Study(
     {"returns": online_stock_data.table},
     by=(),
     not_run=online_no_stocks,
+    pace=130,
 )
 online_amd_groups = Study(
     "online/amd_groups",
@@ -68,6 +74,7 @@ online_amd_groups = Study(
     {"returns": online_stock_data.table},
     by=("score", "arm", "group"),
     not_run=online_no_stocks,
+    pace=130,
 )
 
 online_volatility_caption = (

@@ -3,7 +3,7 @@
 from conformal_shift._replication.pac.settings import PacSettings
 
 pac = section("pac", PacSettings)
-gaussians = Study("pac/gaussians", pac.gaussians, "pac/gaussians.py")
+gaussians = Study("pac/gaussians", pac.gaussians, "pac/gaussians.py", pace=0.04)
 delta = Study("pac/delta", pac.delta, "pac/gaussians.py")
 lengths = Study(
     "pac/airfoil",

@@ -4,11 +4,11 @@ from conformal_shift._replication.theory.settings import TheorySettings
 
 theory = section("theory", TheorySettings)
 airfoil = {"airfoil": AIRFOIL_DATA.table}
-lemma = Study("theory/lemma", theory.lemma, "theory/lemma.py", by=("arm", "alpha", "n"))
-full = Study("theory/full", theory.full, "theory/full.py", airfoil)
-clusters = Study("theory/clusters", theory.clusters, "theory/clusters.py")
+lemma = Study("theory/lemma", theory.lemma, "theory/lemma.py", by=("arm", "alpha", "n"), pace=0.001)
+full = Study("theory/full", theory.full, "theory/full.py", airfoil, pace=0.04)
+clusters = Study("theory/clusters", theory.clusters, "theory/clusters.py", pace=0.002)
 tilt = Study("theory/tilt", theory.tilt, "theory/tilt.py", airfoil, by=("arm", "power"))
-better = Study("theory/better", theory.better, "theory/better.py", airfoil)
+better = Study("theory/better", theory.better, "theory/better.py", airfoil, pace=0.08)
 
 TARGETS.append(
     Target(

@@ -1,5 +1,6 @@
 """A job's log: its warnings, its error if any, and what it cost."""
 
+import gc
 import re
 import resource
 import sys
@@ -14,6 +15,7 @@ from typing import Any
 @contextmanager
 def logged(job: Any) -> Iterator[None]:
     path = job.log[0]
+    gc.freeze()  # searching the libraries for garbage, as at exit, takes a fifth of a short job
     with open(path, "w", encoding="utf-8") as log, redirect_stderr(log):
         try:
             yield
