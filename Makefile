@@ -13,6 +13,9 @@ VENV := $(LINK)/.venv
 endif
 
 BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --no-deps --no-compile
+# On all cores, and not for the libraries' own tests, which would take nearly half of the time and space.
+BYTECODE := $(BIN)/python -m compileall -qq -j 0 -x /tests/ $(VENV)/lib src || true
 export PATH := $(abspath $(BIN)):$(PATH)
 
 .PHONY: reproduce test lint notebooks benchmark docs lock
@@ -47,12 +50,14 @@ benchmark: .venv/dev.installed
 .venv/run.installed: envs/run.txt pyproject.toml | $(LINK)
 	$(PYTHON) -c 'import sys; sys.exit("Python 3.11 or later is needed" if sys.version_info < (3, 11) else 0)'
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --no-deps -r envs/run.txt
-	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	$(INSTALL) -r envs/run.txt
+	$(INSTALL) --no-build-isolation --editable .
+	$(BYTECODE)
 	touch $@
 
 .venv/%.installed: envs/%.txt .venv/run.installed
-	$(BIN)/python -m pip install --quiet --no-deps -r $<
+	$(INSTALL) -r $<
+	$(BYTECODE)
 	touch $@
 
 $(LINK):
