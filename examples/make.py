@@ -19,3 +19,13 @@ days = pd.DataFrame({"day": pd.date_range("2024-01-01", periods=400), "forecast"
 days["sales"] = rng.normal(100, np.linspace(5, 15, 400)).round()
 days.loc[399, "sales"] = np.nan  # not yet known
 days.to_csv(HERE / "sales.csv", index=False)
+
+# Nixtla's long format: each shop's sales are forecast from the latest, one and seven days ahead.
+rng, days, parts = np.random.default_rng(0), pd.date_range("2024-01-01", periods=207), []
+for shop, size, opens in [("Ayr", 20, 0), ("Ely", 150, 0), ("Rye", 2000, 0), ("Wem", 400, 150)]:
+    sales = (size * np.exp(rng.normal(0, 0.04, 207).cumsum() + rng.normal(0, 0.04, 207))).round()
+    known, cutoff = np.where(np.arange(207) < 200, sales, np.nan), np.arange(opens, 200)
+    for lead in (1, 7):
+        times = {"unique_id": shop, "ds": days[cutoff + lead], "cutoff": days[cutoff]}
+        parts.append(pd.DataFrame(times | {"naive": sales[cutoff], "y": known[cutoff + lead]}))
+pd.concat(parts).to_csv(HERE / "shops.csv", index=False, float_format="%g")

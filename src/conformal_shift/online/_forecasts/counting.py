@@ -149,9 +149,8 @@ def _learn(
         window, shared = ledger.windows[stream], (before, misfits[start:stop], judged[start:stop])
         for level, learner in enumerate(ledger.learners):
             rounds = Rounds(*shared, lent[level, start:stop], tickets[level], first)
-            learner.play(memory[stream, level], window, rounds)
-        if kept and stop > start:
-            ledger.windows[stream] = np.concatenate([window, np.abs(shared[1][-kept:])])[-kept:]
+            scores = learner.play(memory[stream, level], window, rounds)
+        ledger.windows[stream] = np.concatenate([window, scores[-kept:]])[-kept:]  # of any level
 
 
 def ends_of(rows: Records, q: Floats, settings: Settings) -> list[Floats]:

@@ -26,7 +26,8 @@ from conformal_shift.online._window import Window
 
 RECENT = 50  # the errors whose mean is MVP's unit
 STEP, GAIN, SATURATION = 0.2, 1.0, 1.0  # PID's, in units of the typical residual
-CENTRE_MEMORY, SPREAD_MEMORY, PRIOR = 100, 30, 10  # its scorecaster's, in outcomes
+CENTRE_MEMORY, SPREAD_MEMORY, RESIDUALS, PRIOR = 100, 30, 500, 10  # its scorecaster's, in outcomes
+WILD = 10.0  # a residual of more units counts as this many
 
 
 class Rounds(NamedTuple):
@@ -41,15 +42,15 @@ class Rounds(NamedTuple):
 class Learner(ABC):
     sides = 1  # with two, a ticket starts with the reach below the forecast and that above
     ticket: int  # its length
-    window: int  # how many absolute errors it looks back on
+    window: int  # how many scores it looks back on
     memory: Floats  # of a new stream
 
     @abstractmethod
     def __init__(self, alpha: float, settings: Settings) -> None: ...
 
     @abstractmethod
-    def play(self, memory: Floats, past: Floats, rounds: Rounds) -> None:
-        """Update `memory` and the tickets in place. `past` is the window, oldest first."""
+    def play(self, memory: Floats, past: Floats, rounds: Rounds) -> Floats:
+        """Update `memory` and the tickets, and return the scores to follow the window, `past`."""
 
 
 @register_jitable
@@ -69,9 +70,10 @@ class DelayedACI(Learner):
         if aci._floats_are_exact(settings.window):
             self._loop, self._rule = _aci, tuple(map(float, self._rule))
 
-    def play(self, memory: Floats, past: Floats, rounds: Rounds) -> None:
+    def play(self, memory: Floats, past: Floats, rounds: Rounds) -> Floats:
         window = Window(self.window, past).with_room(len(rounds.errors))
         memory[0] = self._loop(int(memory[0]), rounds, *window, self._rule)
+        return np.abs(rounds.errors)
 
 
 @compiled(error_model="numpy")
@@ -100,9 +102,10 @@ class DelayedDtACI(Learner):
         self.ticket, self.window = 2 + len(experts.levels), settings.window
         self.memory, self._rule = np.append(experts.levels, experts.weights), experts._rule
 
-    def play(self, memory: Floats, past: Floats, rounds: Rounds) -> None:
+    def play(self, memory: Floats, past: Floats, rounds: Rounds) -> Floats:
         window = Window(self.window, past).with_room(len(rounds.errors))
         _dtaci(*memory.reshape(2, -1), rounds, *window, self._rule)
+        return np.abs(rounds.errors)
 
 
 @compiled(error_model="numpy")
@@ -148,13 +151,14 @@ class DelayedMVP(Learner):
         self._mvp, self._coins = MVP(alpha, seed=settings.seed), np.empty(0)
         self.ticket, self.window, self.memory = 2, RECENT, np.zeros(2 * self._mvp.buckets)
 
-    def play(self, memory: Floats, past: Floats, rounds: Rounds) -> None:
+    def play(self, memory: Floats, past: Floats, rounds: Rounds) -> Floats:
         mvp, needed = self._mvp, rounds.before + len(rounds.errors) + 1
         if len(self._coins) < needed:
             self._coins = _buckets.coins(mvp.seed).random(2 * needed)
         sizes = np.concatenate([past, np.abs(rounds.errors)])
         rule = mvp.alpha, mvp.resolution, mvp.eta
         _mvp(*memory.reshape(2, 1, -1), rounds, sizes, self._coins[rounds.before :], *rule)
+        return sizes[len(past) :]
 
 
 @compiled(error_model="numpy")
@@ -195,38 +199,55 @@ class TwoSidedPID(Learner):
     """Conformal PID at alpha / 2 on each side, of errors that a scorecaster has standardised.
 
     The scorecaster expects the error from a line through the latest error known, and takes its
-    unit from recent residuals. The trackers start where Gaussian residuals would put them.
-    A ticket ends with the expected error, and the latest error.
+    unit from recent residuals. It adds the quantile of past standardised residuals, which are the
+    window. A ticket ends with the expected error, the unit, and the latest error.
     """
 
     sides = 2
 
     def __init__(self, alpha: float, settings: Settings) -> None:
-        self.ticket, self.window, self.memory = 4, 0, np.zeros(9)
+        self.ticket, self.window, self.memory = 5, RESIDUALS, np.zeros(9)
         self._rule = alpha / 2, -NormalDist().inv_cdf(alpha / 2) * sqrt(pi / 2)
 
-    def play(self, memory: Floats, past: Floats, rounds: Rounds) -> None:
-        _pid(memory[:2], memory[2:], rounds, *self._rule)
+    def play(self, memory: Floats, past: Floats, rounds: Rounds) -> Floats:
+        window = Window(self.window, past).with_room(len(rounds.errors))
+        return _pid(memory[:2], memory[2:], rounds, *window, *self._rule)
 
 
 @compiled(error_model="numpy")
-def _pid(misses: Floats, caster: Floats, rounds: Rounds, alpha: float, start: float) -> None:
-    for k in range(len(rounds.errors) + 1):
-        n, ticket = rounds.before + k, rounds.tickets[rounds.first + k]
+def _pid(
+    misses: Floats,
+    caster: Floats,
+    rounds: Rounds,
+    values: Floats,
+    turns: Floats,
+    seen: int,
+    limit: int,
+    alpha: float,
+    gaussian: float,
+) -> Floats:
+    scores = np.empty(len(rounds.errors))
+    for k in range(len(scores) + 1):
+        n, held, ticket = rounds.before + k, min(seen + k, limit), rounds.tickets[rounds.first + k]
         centre, unit = _scorecast(caster, n)
-        ticket[2], ticket[3] = centre, caster[0]
-        for side in range(2):
+        ticket[2], ticket[3], ticket[4] = centre, unit, caster[0]
+        for side, sign in enumerate((-1, 1)):
             surplus = misses[side] - alpha * n
-            q = start + STEP * surplus + integrator(surplus, n + 1, GAIN, SATURATION)
+            tail = sign * _kernels._interpolated(values, turns, held, 0.5 + sign * (0.5 - alpha))
+            d = (gaussian + alpha * held * tail) / (1 + alpha * held)  # as one more point out there
+            q = STEP * surplus + integrator(surplus, n + 1, GAIN, SATURATION) + d
             if n < 2 or q == inf:
                 ticket[side] = inf
             else:  # without a unit, a negative threshold must still miss
-                ticket[side] = (2 * side - 1) * centre + (q * unit if unit or q >= 0 else -inf)
-        if k < len(rounds.errors):
+                ticket[side] = sign * centre + (q * unit if unit or q >= 0 else -inf)
+        if k < len(scores):
             error, ticket = rounds.errors[k], rounds.tickets[rounds.issued[k]]
-            for side in range(2):
-                misses[side] += (2 * side - 1) * error > _threshold(rounds, k, side)
-            _fit_scorecaster(caster, n, error, ticket[2], ticket[3])
+            for side, sign in enumerate((-1, 1)):
+                misses[side] += sign * error > _threshold(rounds, k, side)
+            scores[k] = min(max((error - ticket[2]) / ticket[3], -WILD), WILD) if ticket[3] else 0.0
+            _kernels.push(values, turns, seen + k, limit, scores[k])
+            _fit_scorecaster(caster, n, error, ticket[2], ticket[4])
+    return scores
 
 
 @register_jitable
@@ -234,15 +255,14 @@ def _scorecast(caster: Floats, n: int) -> tuple[float, float]:
     """The expected error, and the mean absolute residual, each allowing for a small n."""
     latest, mean_x, mean_y, xx, xy, spread, _ = caster
     slope = min(max(xy / xx, -1.0), 1.0) * n / (n + PRIOR) if xx else 0.0
-    known = min(n, SPREAD_MEMORY)
-    return mean_y + slope * (latest - mean_x), spread * known / max(known - 1, 1)
+    return mean_y + slope * (latest - mean_x), spread * (1 + 1 / max(n - 1, 1))
 
 
 @register_jitable
 def _fit_scorecaster(caster: Floats, n: int, error: float, centre: float, x: float) -> None:
     """Exponentially weighted least squares, started from PRIOR rows of zeros."""
     _, mean_x, mean_y, xx, xy, spread, record = caster
-    reach = max(10 * spread, record) or inf  # so that one wild outcome is soon forgotten
+    reach = max(WILD * spread, record) or inf  # so that one wild outcome is soon forgotten
     residual = min(max(error - centre, -reach), reach)
     y, w = centre + residual, 1 / min(n + 1 + PRIOR, CENTRE_MEMORY)
     dx, dy = x - mean_x, y - mean_y
