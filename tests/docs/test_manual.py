@@ -56,7 +56,7 @@ def test_a_paper_is_added_as_the_manual_says(tmp_path):
 def test_the_example_files_are_those_that_their_script_makes(tmp_path):
     runpy.run_path(shutil.copy(ROOT / "examples/make.py", tmp_path))
     made = {file.name: file.read_bytes() for file in tmp_path.glob("*.csv")}
-    assert len(made) == 4
+    assert len(made) == len(list(ROOT.glob("examples/*.csv")))
     assert made == {name: (ROOT / "examples" / name).read_bytes() for name in made}
 
 

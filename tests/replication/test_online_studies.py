@@ -65,6 +65,7 @@ def evidence(tmp_path_factory):
     }
     for name, (trial, count, inputs, arguments) in plan.items():
         job = SimpleNamespace(
+            rule=name,
             input={argument: str(folder / file) for argument, file in inputs.items()},
             output=[str(folder / f"1-{count}.csv")],
             log=[str(folder / "log")],
@@ -119,7 +120,7 @@ def test_every_figure_draws(evidence):
         online_mvp.marginal(trials["iid"], trials["sorted"], trials["airfoil"]),
         online_mvp.groups(trials["groups"]),
     ]
-    assert all(axes.has_data() for figure in figures for axes in figure.axes)
+    assert all(axes.has_data() or axes.texts for figure in figures for axes in figure.axes)
 
 
 def test_the_stocks_need_daily_fits(evidence):

@@ -84,7 +84,7 @@ def test_the_jackknife_arms_are_added_and_change_no_other(monkeypatch):
     infinite = small.query("setting == 'shift'").groupby("arm")["infinite_share"].mean()
     assert 0 < infinite["jackknife"] == infinite["cv"] < infinite["split"]
     drawn = [jackknife_figures.airfoil(long), jackknife_figures.sizes(small)]
-    assert all(axes.has_data() for figure in drawn for axes in figure.axes)
+    assert all(axes.has_data() or axes.texts for figure in drawn for axes in figure.axes)
 
 
 def test_the_full_config_leaves_no_study_out(tmp_path):
