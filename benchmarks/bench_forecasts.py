@@ -7,11 +7,12 @@ leads of 1 and 7 days. The goal is 90%. Every method has its defaults, and sees 
 its time has come. The first 40 forecasts of each stream calibrate the peers, and count for no one.
 
 A stream is one series at one lead, and each has over 300 outcomes. "Worst" is the lowest coverage
-of any. "Near" is the share within 0.03 of the goal, and "leads" is that share at each lead. "Score"
-is a stream's mean interval score over its mean absolute error, averaged over the streams. It leaves
-out infinite intervals, which flatters a method that has many; their share stands beside it. Seconds
-are CPU time. MAPIE takes one stream at a time and is slow, so it runs on three evenly spaced
-series, where the others are scored again.
+of any. "Near" is the share within 0.03 of the goal, and "leads" is that share at each lead. "Whole"
+is that share with the first 40 too, as our report counts it. "Score" is a stream's mean interval
+score over its mean absolute error, averaged over the streams. It leaves out infinite intervals,
+which flatters a method that has many; their share stands beside it. Seconds are CPU time. MAPIE
+takes one stream at a time and is slow, so it runs on three evenly spaced series, where the others
+are scored again.
 """
 
 import time
@@ -39,6 +40,7 @@ class Row(NamedTuple):
     worst: str
     near: str
     leads: str
+    whole: str
     score: str
     infinite: str
     seconds: str
@@ -59,7 +61,7 @@ def ours(method: str, f: Array, y: Array, lead: int) -> Array:
     table = pd.DataFrame({"id": series, "ds": t, "cutoff": t - lead, "f": f.flat, "y": y.flat})
     names = {"series": "id", "time": "ds", "issued": "cutoff", "forecast": "f", "outcome": "y"}
     found = forecast_intervals(table, method=method, alpha=ALPHA, **names)
-    return found.intervals.to_numpy().reshape(*y.shape, 2)[:, START:]
+    return found.intervals.to_numpy().reshape(*y.shape, 2)
 
 
 def nixtla(kind: Any, f: Array, y: Array, lead: int) -> Array:
@@ -94,17 +96,25 @@ METHODS: dict[str, Callable[[Array, Array, int], Array]] = {
 }
 
 
+def is_near(coverage: Array) -> Array:
+    return np.abs(coverage - 1 + ALPHA) <= 0.03
+
+
 def judged(ends: Array, f: Array, y: Array) -> list[str]:
     """`ends` is by lead too. An empty interval counts as a miss at the forecast."""
+    whole = ""
+    if ends.shape[2] == y.shape[1]:
+        whole = f"{is_near(((ends[..., 0] <= y) & (y <= ends[..., 1])).mean(axis=-1)).mean():.1%}"
+        ends = ends[:, :, START:]
     f, y = f[:, START:], y[:, START:]
     empty = ~(ends[..., 0] <= ends[..., 1])
     lower, upper = (np.where(empty, f, ends[..., end]) for end in (0, 1))
     coverage = ((lower <= y) & (y <= upper) & ~empty).mean(axis=-1)
     scores = upper - lower + 2 / ALPHA * np.abs(y - np.clip(y, lower, upper))
     score = scores.mean(axis=-1, where=np.isfinite(scores)) / np.abs(y - f).mean(axis=-1)
-    near = np.mean(np.abs(coverage - 1 + ALPHA) <= 0.03, axis=1)
+    near = is_near(coverage).mean(axis=1)
     shares = f"{coverage.min():.3f}", f"{near.mean():.1%}", ", ".join(f"{x:.0%}" for x in near)
-    return [*shares, f"{score.mean():.2f}", f"{np.isinf(scores).mean():.2%}"]
+    return [*shares, whole, f"{score.mean():.2f}", f"{np.isinf(scores).mean():.2%}"]
 
 
 def timed(method: Callable[..., Array], f: Array, y: Array, leads: tuple[int, ...]) -> Any:

@@ -25,7 +25,7 @@ from conformal_shift.online._pid import integrator
 from conformal_shift.online._window import Window
 
 RECENT = 50  # the errors whose mean is MVP's unit
-STEP, GAIN, SATURATION = 0.2, 1.0, 1.0  # PID's, in units of the typical residual
+STEP, GAIN, SATURATION = 0.3, 1.0, 1.0  # PID's, in units of the typical residual
 CENTRE_MEMORY, SPREAD_MEMORY, RESIDUALS, PRIOR = 100, 30, 500, 10  # its scorecaster's, in outcomes
 WILD = 10.0  # a residual of more units counts as this many
 
@@ -231,11 +231,13 @@ def _pid(
         n, held, ticket = rounds.before + k, min(seen + k, limit), rounds.tickets[rounds.first + k]
         centre, unit = _scorecast(caster, n)
         ticket[2], ticket[3], ticket[4] = centre, unit, caster[0]
+        # One tracker serves both sides. Alone, a side repays a run of misses at only half the rate.
+        p = STEP * (misses[0] + misses[1] - 2 * alpha * n)
         for side, sign in enumerate((-1, 1)):
             surplus = misses[side] - alpha * n
             tail = sign * _kernels._interpolated(values, turns, held, 0.5 + sign * (0.5 - alpha))
             d = (gaussian + alpha * held * tail) / (1 + alpha * held)  # as one more point out there
-            q = STEP * surplus + integrator(surplus, n + 1, GAIN, SATURATION) + d
+            q = p + integrator(surplus, n + 1, GAIN, SATURATION) + d
             if n < 2 or q == inf:
                 ticket[side] = inf
             else:  # without a unit, a negative threshold must still miss
