@@ -11,7 +11,7 @@ from math import floor
 import numpy as np
 
 from conformal_shift._core.checks import Floats, as_level
-from conformal_shift._core.threshold import whole_numbers
+from conformal_shift._core.threshold import EPSILON, whole_numbers
 
 EVERYTHING = np.array([[-np.inf, np.inf]])
 NEGLIGIBLE = 1e-11  # beside 1, the size of what only rounding left
@@ -84,16 +84,25 @@ def accepted_residuals(
     """The t where the rows that score at least |t|, the new one included, weigh over alpha."""
     if test_weight == np.inf:
         return EVERYTHING
-    *masses, own = whole_numbers(np.append(weights, test_weight))
-    needed = floor(alpha * (sum(masses) + own)) - own
-    if needed < 0:
-        return EVERYTHING
     rows, starts, ends = _where_rows_score_higher(e, g)
-    mass = np.array(masses, dtype=object)[rows]
-    places = np.concatenate([starts, ends])
-    order = np.argsort(places, kind="stable")  # starts come before ends: intervals are closed
-    inside = np.cumsum(np.concatenate([mass, -mass])[order]) > needed
+    # The new row counts everywhere. Starts come before ends, since intervals are closed.
+    places = np.concatenate([[-np.inf], starts, ends, [np.inf]])
+    order = np.argsort(places, kind="stable")
+    rows, signs = np.concatenate([[-1], rows, rows, [-1]]), np.where(order <= len(rows), 1, -1)
+    inside = _weigh_over(alpha, np.append(weights, test_weight), rows[order], signs)
     return places[order][np.diff(inside, prepend=False)].reshape(-1, 2)
+
+
+def _weigh_over(
+    alpha: Fraction, weights: Floats, rows: np.ndarray, signs: np.ndarray
+) -> np.ndarray:
+    """After each row comes or goes, whether those present hold over alpha of the weight."""
+    shares = weights / weights.max()
+    excess = np.cumsum(signs * shares[rows]) / shares.sum() - float(alpha)
+    if np.abs(excess).min() > 4 * len(rows) * EPSILON:
+        return excess > 0
+    masses = np.array(whole_numbers(weights), dtype=object)  # too close for floats to tell
+    return np.cumsum(signs * masses[rows]) > floor(alpha * masses.sum())
 
 
 def _where_rows_score_higher(e: Floats, g: Floats) -> tuple[np.ndarray, Floats, Floats]:

@@ -8,7 +8,7 @@ from conformal_shift._core.checks import Floats
 from conformal_shift._replication.online.ridge import ridge_path
 
 SEED_ROWS = 15  # calibration rows that come before the first round
-BLOCK = 2000  # models scored at once; all 20,000 would take gigabytes
+BLOCK = 50  # models scored at once
 
 
 class SplitRun(NamedTuple):
@@ -22,16 +22,18 @@ def split_conformal(X: Floats, y: Floats, members: np.ndarray, refit_every: int)
     calibration, train = np.r_[:SEED_ROWS, rounds[::2]], rounds[1::2]
     refits = np.arange(0, len(rounds), refit_every)
     models = ridge_path(X[train], y[train], refits // 2)
-    blocks, held = np.split(models, range(BLOCK, len(models), BLOCK)), X[calibration].T
-    scores = (row for block in blocks for row in np.abs(y[calibration] - block @ held))
+    held, sizes = X[calibration], SEED_ROWS + (refits + 1) // 2
     groups = [np.flatnonzero(column) for column in members[calibration].T]
-    thresholds = [
-        [authors_quantile(row[group[: group.searchsorted(n)]]) for group in groups]
-        for row, n in zip(scores, SEED_ROWS + (refits + 1) // 2, strict=True)
-    ]
-    latest = np.arange(len(rounds)) // refit_every
-    residuals = y[SEED_ROWS:] - np.einsum("ij,ij->i", X[SEED_ROWS:], models[latest])
-    return SplitRun(residuals, np.array(thresholds)[latest])
+    thresholds = []
+    for start in range(0, len(models), BLOCK):
+        block = slice(start, start + BLOCK)
+        reach = sizes[block][-1]
+        scores = np.abs(y[calibration[:reach]] - models[block] @ held[:reach].T)
+        for row, n in zip(scores, sizes[block], strict=True):
+            thresholds.append([authors_quantile(row[g[: g.searchsorted(n)]]) for g in groups])
+    stretches = np.split(X[SEED_ROWS:], refits[1:])
+    residuals = y[SEED_ROWS:] - np.concatenate(list(map(np.dot, stretches, models)))
+    return SplitRun(residuals, np.array(thresholds)[np.arange(len(rounds)) // refit_every])
 
 
 def authors_quantile(scores: Floats) -> float:
