@@ -38,6 +38,7 @@ rule all:
 onstart:
     workflow.folder_lock = lock_folder()
     stop_polling()
+    start_jobs_warm()
     show_progress()
 
 

@@ -11,6 +11,7 @@ import yaml
 from filelock import FileLock, Timeout
 
 from conformal_shift._replication.common.sources import UCI_FILE
+from conformal_shift._replication.pipeline import warm
 from conformal_shift._replication.pipeline.code import (
     PACKAGE,
     checksum,
@@ -110,6 +111,13 @@ def stop_polling():
     limit = workflow.scheduling_settings.max_jobs_per_timespan
     if limit and (limit.max_jobs, limit.timespan) == (100, 1):
         workflow.scheduler.job_rate_limiter = None
+
+
+def start_jobs_warm():
+    """Only if they run here, in Snakemake's own environment, and forking is safe."""
+    apart = workflow.deployment_settings.deployment_method or not workflow.local_exec
+    if sys.platform == "linux" and not apart:
+        shell.prefix(warm.start().replace("{", "{{").replace("}", "}}"))
 
 
 def show_progress():

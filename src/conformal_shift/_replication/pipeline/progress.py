@@ -7,7 +7,7 @@ from logging import Handler, LogRecord
 from typing import Any
 
 INTERVAL = 20.0  # seconds between two lines
-START_UP = 1.5  # of any job, in the seconds of a study's `pace`
+START_UP = 0.4  # of any job, in the seconds of a study's `pace`
 
 
 class Clock:

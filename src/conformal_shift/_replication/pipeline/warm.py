@@ -1,0 +1,71 @@
+"""Jobs that start warm: a library is imported once in a run, and not once in each job.
+
+Most jobs take longer to import than to work. So one server imports what each script imports, and
+then forks. A job still has a process of its own, and nothing that it does reaches another job.
+"""
+
+import ast
+import atexit
+import os
+import runpy
+import shlex
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+from select import select
+from socket import AF_UNIX, socket
+from subprocess import PIPE, Popen
+from tempfile import mkdtemp
+
+ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMEXPR")}
+
+
+def start() -> str:
+    """The prefix that hands `python SCRIPT` to a new server, which ends with this process."""
+    address = f"{mkdtemp()}/jobs"  # in a folder that no other user can enter
+    command = [sys.executable, "-P", "-m", __name__, address]
+    atexit.register(Popen(command, stdin=PIPE, env=os.environ | ONE_THREAD).communicate)
+    client = Path(__file__).with_name("warm_client.py")
+    return shlex.join([sys.executable, "-I", "-S", str(client), address])
+
+
+def _serve(address: str) -> None:
+    with socket(AF_UNIX) as server, suppress(KeyboardInterrupt):
+        server.bind(address)
+        server.listen()
+        while sys.stdin not in select([server, sys.stdin], [], [])[0]:
+            with server.accept()[0] as client:
+                script = os.fsdecode(client.recv(4096))
+                _import_for(script)
+                if os.fork() == 0:
+                    server.close()
+                    _run(script, client)
+            _collect_jobs(os.WNOHANG)
+    shutil.rmtree(Path(address).parent)
+    _collect_jobs(0)
+
+
+def _import_for(script: str) -> None:
+    with suppress(Exception):  # the job will meet the same error, and report it
+        tree = ast.parse(Path(script).read_bytes())
+        tree.body = [line for line in tree.body if isinstance(line, ast.Import | ast.ImportFrom)]
+        exec(compile(tree, script, "exec"), {})
+
+
+def _run(script: str, client: socket) -> None:
+    if random := sys.modules.get("numpy.random"):
+        random.seed()  # or a user's unseeded method would repeat its draws in every shard
+    runpy.run_path(script, run_name="__main__")
+    client.sendall(b"done")
+    sys.exit()
+
+
+def _collect_jobs(waiting: int) -> None:
+    with suppress(ChildProcessError):
+        while os.waitpid(-1, waiting)[0]:
+            pass
+
+
+if __name__ == "__main__":
+    _serve(sys.argv[1])
