@@ -6,6 +6,7 @@ then forks. A job still has a process of its own, and nothing that it does reach
 
 import ast
 import atexit
+import gc
 import os
 import runpy
 import shlex
@@ -38,6 +39,7 @@ def _serve(address: str) -> None:
             with server.accept()[0] as client:
                 script = os.fsdecode(client.recv(4096))
                 _import_for(script)
+                gc.freeze()
                 if os.fork() == 0:
                     server.close()
                     _run(script, client)
@@ -67,5 +69,13 @@ def _collect_jobs(waiting: int) -> None:
             pass
 
 
+def _leave() -> None:
+    """Python's own exit frees every object, and a fork must copy each page to do so."""
+    gc.collect()
+    sys.stdout.flush()
+    os._exit(0)
+
+
 if __name__ == "__main__":
+    atexit.register(_leave)  # first, so that it runs last
     _serve(sys.argv[1])
