@@ -343,6 +343,7 @@ rule draw_airfoil_figures:
         tilt=figure_files("airfoil_tilt", "airfoil"),
     log:
         "logs/figures/airfoil_figures.log",
+    priority: -1
     localrule: True
     conda:
         ENVIRONMENT

@@ -29,6 +29,7 @@ ENVIRONMENT = f"{workflow.basedir}/envs/conda.yaml"
 os.environ["CONFORMAL_SHIFT_PACKAGE"] = str(PACKAGE)  # for that environment's post-deploy script
 AIRFOIL_DATA = Data("airfoil", "airfoil/get_data.py", [UCI_FILE])
 CONFIG = Config(config, os.environ.get(STARTED_IN, os.getcwd()))
+DEFAULTS = yaml.safe_load(Path(workflow.basedir, "config/config.yaml").read_bytes())
 REPORT = "results/report.html"
 TARGETS = []
 refuse_missing_profile(sys.argv[1:], workflow.workdir_init, workflow.basedir)
@@ -161,9 +162,8 @@ def reported(wildcards):
 
 def outline(target):
     """With the end of a command that has this run's settings."""
-    defaults = yaml.safe_load(Path(workflow.basedir, "config/config.yaml").read_bytes())
     others = {other.name for other in TARGETS} - {target.name, *target.borrows}
-    return target.outline() | {"settings": shlex.join(CONFIG.arguments(defaults, others))}
+    return target.outline() | {"settings": shlex.join(CONFIG.arguments(DEFAULTS, others))}
 
 
 def lock_folder():

@@ -138,6 +138,7 @@ for target in GENERATED:
                 [figure_files(figure.name, target.name) for figure in drawn],
             log:
                 f"logs/figures/{job}.log",
+            priority: -1  # nothing long waits for a figure, so these fill the cores at the end
             localrule: True
             conda:
                 ENVIRONMENT

@@ -46,6 +46,7 @@ def _imports(file: Path) -> set[Path]:
     return {f for name, path in _names(_tree(file)) if name not in lazy for f in _files(path)}
 
 
+@cache
 def _files(dotted: str) -> set[Path]:
     """Of each module along a path such as package.module.function."""
     files, place = set[Path](), PACKAGE.parent
@@ -75,6 +76,5 @@ def _names(tree: ast.AST) -> list[tuple[str, str]]:
     ]
 
 
-@cache
 def _tree(file: Path) -> ast.Module:
     return ast.parse(file.read_bytes(), file)
