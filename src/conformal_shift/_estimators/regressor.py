@@ -3,6 +3,7 @@
 from copy import deepcopy
 from typing import Any, Self
 
+import numpy as np
 from sklearn.base import RegressorMixin
 from sklearn.frozen import FrozenEstimator
 from sklearn.utils.validation import has_fit_parameter
@@ -123,8 +124,11 @@ class WeightedConformalRegressor(Weighted, SplitRegressor):
         test_weights, prediction = self.weights(X), predictions(self._model(), X)
 
         def intervals(level: float) -> Floats:
-            thresholds = conformal_threshold(self.scores_, level, self.weights_, test_weights)
-            return self._intervals(X, prediction, thresholds)
+            if self.ratio_ is None:
+                q = np.full(len(prediction), conformal_threshold(self.scores_, level))
+            else:
+                q = conformal_threshold(self.scores_, level, self.weights_, test_weights)
+            return self._intervals(X, prediction, q)
 
         return for_each_level(self._levels(alpha), intervals)
 

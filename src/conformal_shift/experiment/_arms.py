@@ -108,14 +108,15 @@ def conformalized(
     """The arm's method, ready to predict, and the rows of its sample."""
     w = weights_of(trial, arm, estimated)
     fit, calibration = fit_and_calibration(trial, name, arm)
-    X, y, X_new = trial.X[trial.train], trial.y[trial.train], trial.X[trial.rows(arm.sample)]
-    method, X_calibration = fresh_method(trial, name, arm, alpha), X[calibration]
+    parts = trial.train[fit], trial.train[calibration], trial.rows(arm.sample)
+    X_fit, X_calibration, X_new = (trial.X.take(rows, axis=0) for rows in parts)
+    method, y, n = fresh_method(trial, name, arm, alpha), trial.y[trial.train], len(trial.train)
     # The regressor would warn of target rows that it has no use for.
     unused = isinstance(method, WeightedConformalRegressor) and method.density_ratio is None
     if w is not None:
         method.density_ratio = attrgetter("weights")
-        X_calibration, X_new = carrying(X_calibration, w[calibration]), carrying(X_new, w[len(X) :])
-    method.fit(X[fit], y[fit])
+        X_calibration, X_new = carrying(X_calibration, w[calibration]), carrying(X_new, w[n:])
+    method.fit(X_fit, y[fit])
     method.conformalize(X_calibration, y[calibration], X_target=None if unused else X_new)
     return method, X_new
 

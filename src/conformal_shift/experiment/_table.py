@@ -50,7 +50,7 @@ def prepare(
 def tilted(data: pd.DataFrame, tilt: Mapping[Any, float]) -> Tilted:
     """The arrays of a prepared table."""
     values = data.to_numpy(dtype=float)
-    X, y = values[:, :-1], values[:, -1]
+    X, y = np.ascontiguousarray(values[:, :-1]), values[:, -1]  # trials take whole rows
     b = as_vector([tilt.get(name, 0.0) for name in data.columns[:-1]], "tilt", finite=True)
     w = np.exp(X @ b - (X @ b).max())
     if w.min() == 0:

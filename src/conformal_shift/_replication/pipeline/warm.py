@@ -13,6 +13,7 @@ import shlex
 import shutil
 import sys
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from select import select
 from socket import AF_UNIX, socket
@@ -53,6 +54,14 @@ def _import_for(script: str) -> None:
         tree = ast.parse(Path(script).read_bytes())
         tree.body = [line for line in tree.body if isinstance(line, ast.Import | ast.ImportFrom)]
         exec(compile(tree, script, "exec"), {})
+    if "numba" in sys.modules:
+        _start_numba()
+
+
+@cache
+def _start_numba() -> None:
+    """It loads most of itself at its first call, even of code that was compiled before."""
+    sys.modules["numba"].njit(lambda: 0)()
 
 
 def _run(script: str, client: socket) -> None:
