@@ -122,9 +122,10 @@ class WeightedConformalRegressor(Weighted, SplitRegressor):
         `alpha` overrides the estimator's. With k values of it, the shape is (n, 2, k).
         """
         test_weights, prediction = self.weights(X), predictions(self._model(), X)
+        unweighted = (self.weights_ == 1).all() and (test_weights == 1).all()
 
         def intervals(level: float) -> Floats:
-            if self.ratio_ is None:
+            if unweighted:  # the same, and quicker
                 q = np.full(len(prediction), conformal_threshold(self.scores_, level))
             else:
                 q = conformal_threshold(self.scores_, level, self.weights_, test_weights)
