@@ -1,16 +1,19 @@
-"""The five targets of release 0.1.0, beside a checkout of it, on all cores.
+"""The five targets of release 0.1.0, beside a checkout of it.
 
 Both run in this environment, each from an empty folder, so this needs the git history. The first
 run of each compiles Numba's code, which the later ones reuse. Ours does more: distribution claims,
-paired differences, AgACI, Figure 6's network, and a report for each target. An airfoil trial's time
-is that of making its table of 5000, with start-up and files.
+paired differences, AgACI, Figure 6's network, and a report for each target.
+
+The configs run in turn, on all cores. An airfoil trial's time is that of making its table of 5000,
+with start-up and files. The difference there is no larger than this machine's drift from minute to
+minute, so those two run side by side, on a core each.
 """
 
 import os
-import resource
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -20,6 +23,13 @@ from timing import ROOT
 
 RELEASE = "db470d7"
 TARGETS = ["airfoil", "theory", "label_shift", "pac", "online"]
+QUICK = [*TARGETS, "--configfile", "config/quick.yaml"]
+RUNS = {  # each one's arguments, and how many of the two sides run at once
+    "The quick config, with compiling": (QUICK, 1),
+    "The quick config": (QUICK, 1),
+    "The default config": (TARGETS, 1),
+    "An airfoil trial": (["results/airfoil/trials.csv", "--cores", "1"], 2),
+}
 
 
 class Row(NamedTuple):
@@ -28,41 +38,27 @@ class Row(NamedTuple):
     wall_time_over_the_release: str
 
 
-def run(project: Path, folder: Path, *arguments: str) -> np.ndarray:
+def run(project: Path, cache: Path, arguments: list[str]) -> np.ndarray:
     """Its CPU and wall seconds."""
-    command = [sys.executable, "-m", "snakemake", "-s", f"{project}/Snakefile", "-d", str(folder)]
-    own = {"PYTHONPATH": f"{project}/src", "NUMBA_CACHE_DIR": f"{folder.parent}/numba"}
-    start = clocks()
-    subprocess.run([*command, *arguments], env=os.environ | own, check=True, capture_output=True)
-    return clocks() - start
-
-
-def clocks() -> np.ndarray:
-    return np.array([sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()])
+    own = os.environ | {"PYTHONPATH": f"{project}/src", "NUMBA_CACHE_DIR": str(cache)}
+    with TemporaryDirectory() as folder, Path(folder, "output").open("w") as output:
+        command, start = [sys.executable, "-m", "snakemake", "-d", folder], time.perf_counter()
+        job = subprocess.Popen([*command, *arguments], cwd=project, env=own, stderr=output)
+        _, status, usage = os.wait4(job.pid, 0)
+        if status:
+            raise RuntimeError(Path(output.name).read_text()[-2000:])
+    return np.array([usage.ru_utime + usage.ru_stime, time.perf_counter() - start])
 
 
 def measure() -> list[Row]:
+    rows = []
     with TemporaryDirectory() as name:
-        release = Path(name, "checkout")
+        release, caches = Path(name, "checkout"), [Path(name, "ours"), Path(name, "theirs")]
         subprocess.run(["git", "clone", "--quiet", ROOT, release], check=True)
         subprocess.run(["git", "checkout", "--quiet", RELEASE], cwd=release, check=True)
-        subprocess.run(
-            [sys.executable, "-m", "compileall", "-q", release, ROOT / "src"], check=True
-        )
-
-        def both(folder: str, *arguments: str) -> np.ndarray:
-            return np.array(
-                [
-                    run(project, Path(name, side, folder), *(a.format(project) for a in arguments))
-                    for side, project in {"ours": ROOT, "theirs": release}.items()
-                ]
-            )
-
-        quick = [*TARGETS, "--configfile", "{}/config/quick.yaml"]
-        times = {
-            "The quick config, with compiling": both("first", *quick),
-            "The quick config": both("quick", *quick),
-            "An airfoil trial": (trials := both("default", "results/airfoil/trials.csv")),
-            "The default config": trials + both("default", *TARGETS),
-        }
-    return [Row(run, *(f"{x:.2f}" for x in ours / theirs)) for run, (ours, theirs) in times.items()]
+        subprocess.run([sys.executable, "-m", "compileall", "-q", release, "src"], cwd=ROOT)
+        for label, (arguments, at_once) in RUNS.items():
+            with ThreadPoolExecutor(at_once) as pool:
+                ours, theirs = pool.map(run, [ROOT, release], caches, [arguments] * 2)
+            rows.append(Row(label, *(f"{ratio:.2f}" for ratio in ours / theirs)))
+    return rows
