@@ -39,7 +39,7 @@ def forest_times() -> tuple[float, float]:
 
 
 def job_costs() -> dict[str, dict[str, float] | None]:
-    """The cost of each job of one real shard, start-up and files included."""
+    """The cost of each job of one real shard, files included."""
     with TemporaryDirectory() as folder:
         settings = f"airfoil={{trials: {SHARD}, shard_size: {SHARD}}}"
         snakemake(folder, "--cores", "1", "results/airfoil/trials.csv", "--config", settings)
