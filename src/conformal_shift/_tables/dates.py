@@ -99,5 +99,7 @@ def _microseconds(times: pd.Series) -> Floats:
     codes, distinct = pd.factorize(times)
     # dateutil takes GMT+1 to be west of Greenwich, as POSIX does and no one else.
     plain = distinct.str.replace(r"(?i)(?:GMT|UTC) ?([-+])| \(.*\)$", r"\1", regex=True)
+    # pandas 2 would drop a zone's name.
+    plain = plain.where(plain.str.fullmatch(r"(?i)(?:[^a-z]|utc|gmt|[ap]\.?m|z)*"), "unknown")
     moments = pd.to_datetime("1970-01-01 " + plain, format="mixed", utc=True, errors="coerce")
     return np.asarray((moments - EPOCH) / pd.Timedelta(microseconds=1), dtype=float)[codes]
