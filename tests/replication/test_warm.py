@@ -9,6 +9,13 @@ from conformal_shift._replication.pipeline import warm
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only there are jobs forked")
 PARENT = "import os; open('parent', 'w').write(str(os.getppid()))\n"
+ENDINGS = [
+    "1 / 0",
+    "import absent",
+    "raise SystemExit('no')",
+    "raise KeyboardInterrupt",
+    "os.kill(os.getpid(), 9)",
+]
 
 
 @pytest.fixture
@@ -32,9 +39,7 @@ def run(tmp_path, monkeypatch):
     assert not os.path.exists(os.path.dirname(prefix[-1]))
 
 
-@pytest.mark.parametrize(
-    "source", ["1 / 0", "import absent", "raise SystemExit('no')", "os.kill(os.getpid(), 9)"]
-)
+@pytest.mark.parametrize("source", ENDINGS)
 def test_a_job_that_fails_says_so_and_harms_no_other(run, source):
     assert run(source) == (1, True)
     assert run("pass") == (0, True)

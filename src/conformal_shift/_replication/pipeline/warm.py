@@ -33,6 +33,7 @@ def start() -> str:
 
 
 def _serve(address: str) -> None:
+    server_id = os.getpid()
     with socket(AF_UNIX) as server, suppress(KeyboardInterrupt):
         server.bind(address)
         server.listen()
@@ -45,8 +46,9 @@ def _serve(address: str) -> None:
                     server.close()
                     _run(script, client)
             _collect_jobs(os.WNOHANG)
-    shutil.rmtree(Path(address).parent)
-    _collect_jobs(0)
+    if os.getpid() == server_id:  # Ctrl-C brings a job here too
+        shutil.rmtree(Path(address).parent)
+        _collect_jobs(0)
 
 
 def _import_for(script: str) -> None:

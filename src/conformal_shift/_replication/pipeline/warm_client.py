@@ -11,4 +11,7 @@ if __name__ == "__main__":
         if os.environ.get("OMP_NUM_THREADS") != "1" or server.connect_ex(address):
             os.execv(command[0], command)
         server.sendall(os.fsencode(command[-1]))
-        sys.exit(server.recv(4) != b"done")
+        try:
+            sys.exit(server.recv(4) != b"done")
+        except KeyboardInterrupt:
+            sys.exit(130)
