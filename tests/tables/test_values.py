@@ -11,6 +11,7 @@ from conformal_shift._tables.numbers import numbers
 
 UNITS = ["{} m2", "{}m²", "CHF {}", "{} €", "R$ {}", "{} sq ft", "{}%", "{} km/h", "{} °C", "₹{}"]
 UNITS += ["{} zł", "{} kr.", "EUR{}", "{} µg/m3", "{} years", "US$ {}", "{}円", "{} mg/100ml"]
+UNITS += ["{} m^2", "{} m3/s", "{} N·m", "{}‰", '{}"', "{}'", "TRY {}", "Rp {}"]
 
 
 @pytest.mark.parametrize("values", [[3, 4, 12.5], np.arange(30) / 4])
@@ -55,6 +56,19 @@ def test_codes_stay_categories(column, cells):
     assert kind_of(column(cells * 2), "x") == "category"
 
 
+@pytest.mark.parametrize("spelling", ["R {}", "~{}", "< {} mg", "{} s-1"])
+def test_many_numbers_among_unknown_signs_get_a_warning(column, spelling):
+    table = column(map(spelling.format, range(30)))
+    assert kind_of(table, "x") == "category"
+    assert "if it holds amounts" in table.notes[0]
+
+
+def test_only_a_leading_zero_makes_months_of_numbers(column):
+    assert kind_of(column(["10.2019", "11.2019", "12.2019"]), "x") == "number"
+    assert kind_of(months := column(["11.2019", "12.2019", "01.2020"]), "x") == "date"
+    assert list(map(as_text, days(months, "x"))) == ["2019-11-01", "2019-12-01", "2020-01-01"]
+
+
 @pytest.mark.parametrize("odd", ["5 lb", "5", "ask"])
 def test_a_cell_in_another_unit_is_refused(column, odd):
     table = column([odd, *(f"{i} kg" for i in range(30))])
@@ -84,7 +98,8 @@ def test_a_point_that_nothing_settles_gets_a_warning(column):
 @pytest.mark.parametrize(
     ("cells", "expected"),
     [
-        ("2024Q2|2024-Q2|2024 q2|Q2 2024|Q2/2024", "2024-04-01"),
+        ("2024Q2|2024-Q2|2024 q2|Q2 2024|Q2/2024|2024/Q2|2Q2024", "2024-04-01"),
+        ("04.2024|Apr/2024|April, 2024|W14 2024|2024-04-01/2024-04-07", "2024-04-01"),
         ("2024-04|2024/04|2024M04|04/2024|2024 Apr|April 2024|Apr-24", "2024-04-01"),
         ("2024-W14|2024W14|2024-W14-1|01APR2024|Monday, April 1, 2024", "2024-04-01"),
         ("2020-W53", "2020-12-28"),

@@ -13,13 +13,14 @@ from conformal_shift._tables.table import Table, quoted
 
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 Y, YY, M, D = r"(?P<y>\d{4})", r"(?P<y>\d{4}|\d\d)", r"(?P<m>\d\d?)", r"(?P<d>\d\d?)"
-MM = "(?P<m>0[1-9]|1[0-2])"
+MM, Q, W, SEP = "(?P<m>0[1-9]|1[0-2])", "(?P<q>[1-4])", r"(?P<w>\d\d?)", "[-/. ]?"
 NAME = rf"(?P<m>{'|'.join(MONTHS)})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\.?"
 FORMS = [
     *(f"{Y}[-/.]{M}[-/.]{D}", r"(?P<a>\d\d?)[-/.](?P<b>\d\d?)[-/.]" + YY),
     *(f"{D}[-/ ]?{NAME}[-/ ]?{YY}", f"{NAME} {D},? {Y}", f"{Y}[- ]{NAME}(?:[- ]{D})?"),
-    *(f"{NAME} {Y}", f"{NAME}-{YY}", f"{Y}[-/m]{MM}", f"{MM}[-/]{Y}"),
-    *(f"{Y}[- ]?q(?P<q>[1-4])", f"q(?P<q>[1-4])[-/ ]?{Y}", rf"{Y}[- ]?w(?P<w>\d\d?)(?:-{D})?"),
+    *(f"{NAME},?[/ ]{Y}", f"{NAME}-{YY}", f"{Y}[-/m]{MM}", f"{MM}[-/.]{Y}"),
+    *(f"{Y}{SEP}q{Q}", f"q{Q}{SEP}{Y}", f"{Q}q{SEP}{Y}", f"{Y}{SEP}w{W}(?:-{D})?", f"w{W}[-/ ]{Y}"),
+    rf"{Y}-{M}-{D}/\d{{4}}-\d\d-\d\d",  # a span, as pandas writes a week
 ]
 WEEKDAY, TIME = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?", r"(?:,?[T ](?P<t>\d\d?:\d\d.*))?"
 DATE = f"(?i:{WEEKDAY}(?:{'|'.join(FORMS)}){TIME})"

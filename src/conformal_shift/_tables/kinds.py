@@ -10,12 +10,14 @@ from conformal_shift._tables.table import Table, quoted
 
 Kind = Literal["number", "date", "category", "empty"]
 MOST_CODES = 20  # more values than this are measurements, though some cells may be faulty
+PADDED_MONTH = r"0[1-9]\.(?:19|20)\d\d"
+AMONG_SIGNS = rf"(?:\pL{{1,3}}\.?\pZ|[~≈<>≤≥]\pZ?){WITH_UNIT}|{ANY_NUMBER}\pZ\S{{1,12}}"
 
 
 def kind_of(table: Table, name: str) -> Kind:
     if len(some := sample(table.columns[name])) == 0:
         return "empty"
-    if matches(some, ANY_NUMBER).mean() > 0.5:
+    if matches(some, ANY_NUMBER).mean() > 0.5 and not matches(some, PADDED_MONTH).any():
         return "number"
     if matches(some, DATE).mean() > 0.5:
         return "date"
@@ -26,4 +28,6 @@ def kind_of(table: Table, name: str) -> Kind:
         if shared == 1 or (shared > 0.9 and len(values) > MOST_CODES):
             return "number"
         table.note(f"{quoted(name)} is read as categories, since its cells do not share one unit")
+    elif matches(some, AMONG_SIGNS).mean() > 0.5 and len(some.unique()) > MOST_CODES:
+        table.note(f"{quoted(name)} is read as categories: if it holds amounts, keep only numbers")
     return "category"

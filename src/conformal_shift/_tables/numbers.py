@@ -27,8 +27,10 @@ ANY_NUMBER = f"(?:{NUMBER['.']}|{NUMBER[',']})"
 EITHER_WAY = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 # Only a currency may come first, since A12 and Zone 3 are codes.
 CODES = "USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|[SND][EOK]K|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD"
-BEFORE = rf"(?P<before>[-({MINUS}]?(?:(?:[A-Z]{{0,3}}\p{{Sc}}|{CODES}|(?:kr|Rs|Fr)\.?)\pZ*\(?)?)"
-AFTER = r"(?P<after>\)?(?:\pZ*[\pL\p{Sc}°%](?:[\pL\p{Sc}°/²³.]|/10+)*[23]?){0,2}[-)]?)"
+CODES += r"|TRY|KRW|RUB|UAH|RON|ILS|AED|SAR|EGP|NGN|KES|THB|IDR|MYR|PHP|TWD|(?:kr|Rs|Rp|Fr)\.?"
+BEFORE = rf"(?P<before>[-({MINUS}]?(?:(?:[A-Z]{{0,3}}\p{{Sc}}|{CODES})\pZ*\(?)?)"
+UNIT = r"[\pL\p{Sc}°%‰'\x22](?:[\pL\p{Sc}°/²³.·]|/10+|\^?[23])*"
+AFTER = rf"(?P<after>\)?(?:\pZ*{UNIT}){{0,2}}[-)]?)"
 WITH_UNIT = f"{BEFORE}(?P<number>{ANY_NUMBER}){AFTER}"
 
 
