@@ -1,9 +1,6 @@
 """`conformal-shift predict` with its defaults: quality on airfoil, and cost on large tables."""
 
-import os
-import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow.csv import write_csv
-from timing import Row
+from timing import Cost, Row, cost_of
 
 from conformal_shift import AutoConformalRegressor
 from conformal_shift.datasets import load_airfoil
@@ -80,25 +77,20 @@ def write_large(path: Path, rows: int, shift: float, rng: np.random.Generator) -
     write_csv(pa.table(columns | {"y": y.round(6)}), path)
 
 
-def cost(rows: int) -> tuple[float, float]:
-    """(seconds, GiB at the peak) of the whole command on two tables of so many rows."""
+def cost(rows: int) -> Cost:
+    """That of the whole command on two tables of so many rows."""
     rng = np.random.default_rng(0)
     with TemporaryDirectory() as folder:
         write_large(Path(folder, "a.csv"), rows, 0.0, rng)
         write_large(Path(folder, "b.csv"), rows, 0.4, rng)
         arguments = ["--labelled", "a.csv", "--target", "b.csv", "--response", "y", "--out", "out"]
-        command, start = [sys.executable, "-m", "conformal_shift", "predict"], time.perf_counter()
-        with subprocess.Popen([*command, *arguments], cwd=folder, stdout=sys.stderr) as process:
-            _, status, usage = os.wait4(process.pid, 0)  # the peak of this child alone
-        if status:
-            raise RuntimeError(f"predict failed on {rows:,} rows")
-    peak = usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
-    return time.perf_counter() - start, peak
+        command = [sys.executable, "-m", "conformal_shift", "predict", *arguments]
+        return cost_of(command, Path(folder))
 
 
 def cost_rows() -> Iterator[Row]:
     for rows in SIZES:
-        seconds, peak = cost(rows)
+        _, seconds, peak = cost(rows)
         yield Row(f"{rows:,} rows in each table", f"{seconds:.0f} s, {peak:.2f} GiB")
 
 

@@ -12,14 +12,13 @@ minute, so those two run side by side, on a core each.
 import os
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
-from timing import ROOT
+from timing import ROOT, cost_of
 
 RELEASE = "db470d7"
 TARGETS = ["airfoil", "theory", "label_shift", "pac", "online"]
@@ -41,13 +40,9 @@ class Row(NamedTuple):
 def run(project: Path, cache: Path, arguments: list[str]) -> np.ndarray:
     """Its CPU and wall seconds."""
     own = os.environ | {"PYTHONPATH": f"{project}/src", "NUMBA_CACHE_DIR": str(cache)}
-    with TemporaryDirectory() as folder, Path(folder, "output").open("w") as output:
-        command, start = [sys.executable, "-m", "snakemake", "-d", folder], time.perf_counter()
-        job = subprocess.Popen([*command, *arguments], cwd=project, env=own, stderr=output)
-        _, status, usage = os.wait4(job.pid, 0)
-        if status:
-            raise RuntimeError(Path(output.name).read_text()[-2000:])
-    return np.array([usage.ru_utime + usage.ru_stime, time.perf_counter() - start])
+    with TemporaryDirectory() as folder:
+        cost = cost_of([sys.executable, "-m", "snakemake", "-d", folder, *arguments], project, own)
+    return np.array([cost.cpu_seconds, cost.wall_seconds])
 
 
 def measure() -> list[Row]:
@@ -56,7 +51,8 @@ def measure() -> list[Row]:
         release, caches = Path(name, "checkout"), [Path(name, "ours"), Path(name, "theirs")]
         subprocess.run(["git", "clone", "--quiet", ROOT, release], check=True)
         subprocess.run(["git", "checkout", "--quiet", RELEASE], cwd=release, check=True)
-        subprocess.run([sys.executable, "-m", "compileall", "-q", release, "src"], cwd=ROOT)
+        sources = [release, ROOT / "src"]
+        subprocess.run([sys.executable, "-m", "compileall", "-q", *sources], check=True)
         for label, (arguments, at_once) in RUNS.items():
             with ThreadPoolExecutor(at_once) as pool:
                 ours, theirs = pool.map(run, [ROOT, release], caches, [arguments] * 2)

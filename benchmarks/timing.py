@@ -1,11 +1,13 @@
 """What the benchmarks share."""
 
+import os
 import subprocess
 import sys
 import time
 import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
@@ -16,6 +18,27 @@ class Row(NamedTuple):
 
     measure: str
     value: str
+
+
+class Cost(NamedTuple):
+    cpu_seconds: float
+    wall_seconds: float
+    peak_gibibytes: float
+
+
+def cost_of(command: list[str], folder: Path, environment: dict[str, str] | None = None) -> Cost:
+    """That of this command alone, whatever runs beside it."""
+    with TemporaryFile("w+") as output:
+        start = time.perf_counter()
+        job = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output)
+        with job:
+            _, status, usage = os.wait4(job.pid, 0)
+        wall = time.perf_counter() - start
+        if status:
+            output.seek(0)
+            raise RuntimeError(f"{command} failed:\n{output.read()[-2000:]}")
+    peak = usage.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20)
+    return Cost(usage.ru_utime + usage.ru_stime, wall, peak)
 
 
 def seconds(work: Callable[[], object], repeats: int = 3) -> float:
