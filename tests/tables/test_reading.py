@@ -92,7 +92,7 @@ def test_excel_and_parquet_read_as_csv_does(tmp_path):
         ("a,,b\n1,2,3\n", "column 2 has no name"),
         ("1,2\n3,4\n", "row 1 holds numbers"),
         ("a,b\n1,2\n\n3,4,5\n6,7\n", "row 4 does not have the table's 2 fields"),
-        ('a,b\n1,2\n3,"x\n5,6\n', "row 3: .* opens a quote"),
+        ('a,b\n1,2\n3,"x\n5,6\n', "row 3 opens a quote"),
         ("a,b\n1,\0\n", "not plain text: give the right --encoding"),
         ("Title\n\na,b\n1,2\n\noops,3\n4,5\n", "column 'a', row 6: 'oops' is not a number"),
         ("a;b\n1,200;1\n", "say which with --decimal"),

@@ -57,8 +57,22 @@ def test_a_short_file_keeps_its_letters(read, text, encoding):
     assert bool(table.notes) == (encoding == "cp1252")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_the_first_character_does_not_choose_the_encoding(read, encoding):
+    for first in "#$%&(*+-./<=?@[_~1é€°£":
+        table = read(f"{first}x,town\na,Köln\n".encode(encoding))
+        assert cells(table) == {f"{first}x": ["a"], "town": ["Köln"]}
+
+
 @pytest.mark.parametrize(
-    "content", ["home town\nNew York\nSan Jose\n", "area\n3 m2\n4 m2\n5 m2\n", "#\n1\n2\n"]
+    "content",
+    [
+        "home town\nNew York\nSan Jose\n",
+        "area\n3 m2\n4 m2\n5 m2\n",
+        "#\n1\n2\n",
+        "floor area\n49.27\n46.75\n20.49\n",
+        "floor area\n49.27\nnot known\n46.75\n20.49\n",
+    ],
 )
 def test_one_column_stays_one(read, content):
     name, *values = content.splitlines()
@@ -67,6 +81,17 @@ def test_one_column_stays_one(read, content):
 
 def test_names_may_start_like_a_comment(read):
     assert cells(read("#id,town\nx,Ely\n")) == {"#id": ["x"], "town": ["Ely"]}
+
+
+@pytest.mark.parametrize("inner", ",;|")
+def test_a_separator_within_quotes_does_not_rival_spaces(read, inner):
+    table = read('"town" "area"\n' + "".join(f'"{i}" "Ely{inner} UK" {i}.5\n' for i in (1, 2, 3)))
+    assert cells(table) == {"town": [f"Ely{inner} UK"] * 3, "area": ["1.5", "2.5", "3.5"]}
+
+
+def test_inch_marks_do_not_hide_a_separator(read):
+    table = read("pipe size,length\n" + '3" x 2 m,12" long\n' * 3)
+    assert cells(table) == {"pipe size": ['3" x 2 m'] * 3, "length": ['12" long'] * 3}
 
 
 def test_a_gap_between_single_spaces_keeps_its_place(read):
@@ -88,8 +113,28 @@ def test_stray_quotes_lose_no_row(read, separator, place, last):
     rows = [[f"{i}.5", "Ely"] for i in range(30)]
     for i, row in enumerate(rows):
         row.insert(place, {5: '"as seen', last: 'pipe 3"'}.get(i, "fine"))
-    with pytest.raises(ValueError, match=r"row 7\b.*quote"):
+    with pytest.raises(ValueError, match=r"row 7\b.*quote") as error:
         read("\n".join(map(separator.join, [["a", "b", "c"], *rows])))
+    assert str(error.value).count("table.csv") == 1
+
+
+@pytest.mark.parametrize(
+    ("rest", "message"), [("", "a quote left open"), ('2,pipe 3"\n3,z\n', "row 1 opens a quote")]
+)
+def test_a_stray_quote_in_the_header_loses_no_row(read, rest, message):
+    with pytest.raises(ValueError, match=message):
+        read(f'a,"b\n1,x\n{rest}')
+
+
+@pytest.mark.parametrize("name", ["area\n(m2)", "area, gross\n(m2)", "area\n(gross, in m2)"])
+def test_a_name_may_hold_lines(read, name):
+    assert cells(read(f'a,"{name}"\n1,2\n')) == {"a": ["1"], name: ["2"]}
+
+
+@pytest.mark.parametrize("end", ["", "\n\n"])
+def test_rows_that_are_all_short_are_not_called_absent(read, end):
+    with pytest.raises(ValueError, match=r"row 2 \(and 1 more: 3\) does not have the table's 3"):
+        read("a,b,c\n1\n2\n" + end)
 
 
 def test_a_cell_may_hold_lines(read):

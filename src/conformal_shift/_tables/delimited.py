@@ -29,7 +29,7 @@ def read(path: Path, layout: Layout) -> Table:
     separator = _separator(text, layout.separator)
     if separator == " " and _regularity(tight := PADDING.sub(r"\1", text)) > _regularity(text):
         text = tight  # the columns were aligned
-    rows, lines = _first_rows(text, separator, ROWS_SEARCHED + (layout.header_row or 0))
+    rows = _first_rows(text, separator, ROWS_SEARCHED + (layout.header_row or 0))
     second = rows[1] if text.startswith('"') and len(rows) > 1 else []
     if any(map(is_number, second)) and second[-1] and len(second) == len(rows[0]) + 1 > 2:
         rows[0].insert(0, "")  # R's write.table leaves no place for its row labels
@@ -38,20 +38,18 @@ def read(path: Path, layout: Layout) -> Table:
         del rows[index][0]  # NumPy writes the names as a comment
     width = _width(rows[index], rows[index + 1 :])
     limits.check_shape(breaks := max(text.count("\n", 0, -2), text.count("\r", 0, -2)), width)
-    if not any(rows[index + 1 :]) and len(rows) < ROWS_SEARCHED:
-        raise ValueError("it has no rows below the header")
-    columns, odd = _body(text, separator, width, lines[index], index + 1)
+    columns, odd = _body(text, separator, width, index + 1)
     numbers = np.setdiff1d(index + 2 + np.arange(len(columns[0]) + len(odd)), list(odd), True)
     table = named(path, rows[index], columns, numbers)
+    if breaks >= (last := table.row_numbers.max(initial=0)):
+        _check_quotes(table, separator, width, index + 1)
     if faulty := [n for n, line in odd.items() if line.replace(separator, "").strip()]:
-        if faulty[0] < table.row_numbers[-1] or any(separator in odd[n] for n in faulty):
+        if not 0 < last < faulty[0] or any(separator in odd[n] for n in faulty):
             raise ValueError(
                 f"{which(faulty)} does not have the table's {width} fields: look for a stray "
                 f"separator or quote in {quoted(odd[faulty[0]])}, or give --separator"
             )
         table.note(f"left out {which(faulty)}, a remark below the table")
-    if breaks >= table.row_numbers[-1]:
-        _check_quotes(table, separator, width)
     if encoding == "cp1252" and not layout.encoding:
         table.note("read as Windows-1252 (see --encoding)")
     table.decimal = None if separator == ";" else "."
@@ -62,13 +60,13 @@ def _text(path: Path, encoding: str | None) -> tuple[str, str]:
     try:
         with pa.input_stream(path, "gzip" if path.suffix == ".GZ" else "detect") as stream:
             limits.check_bytes(len(data := stream.read(limits.MOST_BYTES + 1)))
-        # One chunk of one byte takes the first that fits. More take some UTF-8 for Windows-1252.
-        found = None if encoding else from_bytes(data, 1, 1, cp_isolation=ENCODINGS).best()
-        text = data.decode(encoding := found.encoding if found else encoding or "utf-8")
+        # The first that decodes. Left to judge the text, it takes some UTF-8 for Windows-1252.
+        fits = from_bytes(data, steps=1, chunk_size=1, threshold=np.inf, cp_isolation=ENCODINGS)
+        text = data.decode(encoding := encoding or fits[0].encoding)
+    except (OSError, UnicodeError, IndexError):
+        text = "\0"
     except LookupError:
         raise ValueError(f"there is no encoding called {quoted(str(encoding))}") from None
-    except (OSError, UnicodeError):
-        text = "\0"
     if "\0" in text:
         raise ValueError("it is damaged, or is not plain text: give the right --encoding")
     return text.removeprefix("\ufeff"), str(encoding)
@@ -77,28 +75,30 @@ def _text(path: Path, encoding: str | None) -> tuple[str, str]:
 def _separator(text: str, given: str | None) -> str:
     if given is None:
         usual = max(SEPARATORS, key=lambda separator: _regularity(text, separator))
-        tight = PADDING.sub(r"\1", text[:99_999])
-        # One column of text has spaces too, but seldom both in its name and around numbers.
-        spaced = re.match(r"\s*\S+ ", tight) and any(map(is_number, tight.split()))
-        return " " if spaced and _regularity(tight) > 2 * _regularity(text, usual) else usual
+        return " " if _is_spaced(PADDING.sub(r"\1", text[:99_999]), usual) else usual
     separator = {"tab": "\t", r"\t": "\t", "space": " "}.get(given, given)
     if len(separator.encode()) != 1 or separator in '"\r\n':
         raise ValueError(f"--separator is one ASCII character, tab or space, not {quoted(given)}")
     return separator
 
 
-def _first_rows(text: str, separator: str, count: int) -> tuple[list[list[str]], list[int]]:
-    """The rows, and the line on which each ends."""
+def _is_spaced(text: str, rival: str) -> bool:
+    """One column has spaces too, but seldom in its name, around numbers and in most rows."""
+    unquoted = re.sub(r'(?<!\S)"[^"\r\n]*"(?!\S)', "", text)
+    regular = _regularity(text, fewest=1) == _regularity(text) > 2 * _regularity(unquoted, rival)
+    return regular and bool(re.match(r"\s*\S+ ", text)) and any(map(is_number, text.split()))
+
+
+def _first_rows(text: str, separator: str, count: int) -> list[list[str]]:
     csv.field_size_limit(BLOCK)
     reader = csv.reader(io.StringIO(text[:BLOCK], newline=""), delimiter=separator)
-    found = [(row, reader.line_num) for row in islice(reader, count)]
-    return [row for row, _ in found], [line for _, line in found]
+    return list(islice(reader, count))
 
 
-def _regularity(text: str, separator: str = " ") -> int:
+def _regularity(text: str, separator: str = " ", fewest: int = 2) -> int:
     """How many rows this separator cuts into the same number of fields."""
-    rows, _ = _first_rows(text[: BLOCK // 8], separator, ROWS_SEARCHED)
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+    rows = _first_rows(text[: BLOCK // 8], separator, ROWS_SEARCHED)
+    return max(Counter(len(row) for row in rows if len(row) >= fewest).values(), default=0)
 
 
 def _width(header: list[str], below: list[list[str]]) -> int:
@@ -108,35 +108,36 @@ def _width(header: list[str], below: list[list[str]]) -> int:
     return max(last_name, *(width for width, _ in widths.most_common(1)), 1)
 
 
-def _body(
-    text: str, separator: str, width: int, top: int, header_row: int
-) -> tuple[list[Cells], dict[int, str]]:
-    """The columns below the `top` lines, and by row number the lines of another width."""
+def _body(text: str, separator: str, width: int, top: int) -> tuple[list[Cells], dict[int, str]]:
+    """The columns below the `top` rows, and by row number the lines of another width."""
     odd, names = {}, [str(i) for i in range(width)]
 
     def skip(row: InvalidRow) -> str:
-        odd[row.number - top + header_row] = row.text
+        odd[row.number] = row.text
         return "skip"
 
-    read = ReadOptions(column_names=names, skip_rows=top, block_size=BLOCK, use_threads=False)
+    read = ReadOptions(column_names=names, skip_rows_after_names=top, block_size=BLOCK)
+    read.use_threads = False  # or the rows would have no numbers
     parse = ParseOptions(delimiter=separator, newlines_in_values=True, invalid_row_handler=skip)
     parse.ignore_empty_lines = False  # they count in row numbers
     convert = ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
     try:
         return read_csv(pa.BufferReader(text.encode()), read, parse, convert).columns, odd
     except pa.ArrowInvalid:
-        raise ValueError("a row is over 8 MiB long: look for a quote that is left open") from None
+        raise ValueError("a row has no end within 8 MiB: look for a quote left open") from None
 
 
-def _check_quotes(table: Table, separator: str, width: int) -> None:
+def _check_quotes(table: Table, separator: str, width: int, header_row: int) -> None:
     """A stray quote makes one cell of all the rows up to the next quote, or to the end."""
     number = rf"(?s).*(?:\n|\Q{separator}\E) *-?\d[\d.,:/ -]*(?:\r?\n|\Q{separator}\E).*"
-    for name, cells in table.columns.items():
+    places = np.append(header_row, table.row_numbers)
+    for name, below in table.columns.items():
+        cells = pa.chunked_array([[name], *below.chunks], pa.string())
         breaks = pc.count_substring_regex(cells, r"[\r\n]\s*\S").to_numpy()
         fields = pc.count_substring(cells, separator).to_numpy()
         rows = (breaks > 0) & (fields >= width - 1) & (np.sum(breaks > 0) <= max(1, len(table) / 2))
         lost = f"opens a quote that takes in {breaks[rows].sum():,} of the lines below it"
-        sure = rows & (fields == breaks * (width - 1)) & matches(cells, number)
-        table.refuse(name, sure, f"{lost}: delete the quote")
+        if (sure := rows & (fields == breaks * (width - 1)) & matches(cells, number)).any():
+            raise ValueError(f"{which(places[sure])} {lost}: delete the quote in {quoted(name)}")
         if rows.any():
-            table.note(f"{which(table.row_numbers[rows])} {lost}: if they are rows, delete it")
+            table.note(f"{which(places[rows])} {lost}: if they are rows, delete it")

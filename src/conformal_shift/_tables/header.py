@@ -59,6 +59,4 @@ def named(path: Path, header: list[str], columns: list[Cells], row_numbers: Rows
         elif filled.any():
             table.row_labels = cells
             table.note(f"column {place} has no name, so it only labels the rows")
-    if not used.any():
-        raise ValueError("it has no rows below the header")
     return table if used.all() else table.take(np.flatnonzero(used))

@@ -16,13 +16,10 @@ def categories(*columns: Cells) -> tuple[Rows, list[str]]:
     """
     chunks = [chunk for column in columns for chunk in column.chunks]
     cells = pc.utf8_trim_whitespace(pa.chunked_array(chunks, pa.string()))
-    spellings = cells.unique()
-    names = spellings.to_pylist()
-    keys = [_key(name) for name in names]
-    first = dict(zip(reversed(keys), reversed(names), strict=True))
-    code_of = {key: code for code, key in enumerate(sorted(first))}
-    codes = np.array([code_of[key] for key in keys], np.intp)
-    return codes[pc.index_in(cells, spellings).to_numpy()], [first[key] for key in code_of]
+    names = (spellings := cells.unique()).to_numpy(zero_copy_only=False)
+    keys = np.array([_key(name) for name in names], object)
+    _, first, codes = np.unique(keys, return_index=True, return_inverse=True)
+    return codes[pc.index_in(cells, spellings).to_numpy()], names[first].tolist()
 
 
 def _key(name: str) -> str:

@@ -18,6 +18,8 @@ def read_table(path: Path, layout: Layout) -> Table:
         table = READERS.get(path.suffix.lower(), delimited).read(path, layout)
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
+    if not len(table):
+        raise ValueError(f"{path}: it has no rows below the header")
     table.decimal = layout.decimal or decimal_mark(table)
     return without_margins(table)
 

@@ -43,12 +43,10 @@ class Table:
 
     def find(self, name: str) -> str | None:
         """The table's own spelling of a name, whatever its letter case and spacing."""
-        if name in self.columns:
-            return name
-        matches = [own for own in self.columns if key(own) == key(name)]
-        if len(matches) > 1:
-            raise ValueError(f"{self.source}: {quoted(name)} could mean any of {listing(matches)}")
-        return matches[0] if matches else None
+        found = [name] if name in self.columns else [x for x in self.columns if key(x) == key(name)]
+        if len(found) > 1:
+            raise ValueError(f"{self.source}: {quoted(name)} could mean any of {listing(found)}")
+        return found[0] if found else None
 
     def require(self, name: str, purpose: str) -> str:
         if (found := self.find(name)) is None:
