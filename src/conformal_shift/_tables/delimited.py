@@ -60,8 +60,8 @@ def _text(path: Path, encoding: str | None) -> tuple[str, str]:
     try:
         with pa.input_stream(path, "gzip" if path.suffix == ".GZ" else "detect") as stream:
             limits.check_bytes(len(data := stream.read(limits.MOST_BYTES + 1)))
-        # The first that decodes. Left to judge the text, it takes some UTF-8 for Windows-1252.
-        fits = from_bytes(data, steps=1, chunk_size=1, threshold=np.inf, cp_isolation=ENCODINGS)
+        # With no sample it takes the first that decodes. With one, some UTF-8 passes for cp1252.
+        fits = from_bytes(data, steps=1, chunk_size=0, cp_isolation=ENCODINGS)
         text = data.decode(encoding := encoding or fits[0].encoding)
     except (OSError, UnicodeError, IndexError):
         text = "\0"
@@ -130,9 +130,11 @@ def _body(text: str, separator: str, width: int, top: int) -> tuple[list[Cells],
 def _check_quotes(table: Table, separator: str, width: int, header_row: int) -> None:
     """A stray quote makes one cell of all the rows up to the next quote, or to the end."""
     number = rf"(?s).*(?:\n|\Q{separator}\E) *-?\d[\d.,:/ -]*(?:\r?\n|\Q{separator}\E).*"
-    places = np.append(header_row, table.row_numbers)
+    row_numbers = np.append(header_row, table.row_numbers)
     for name, below in table.columns.items():
         cells = pa.chunked_array([[name], *below.chunks], pa.string())
+        suspect = ~pc.ascii_is_printable(cells).to_numpy()  # far quicker than the patterns
+        cells, places = cells.filter(suspect), row_numbers[suspect]
         breaks = pc.count_substring_regex(cells, r"[\r\n]\s*\S").to_numpy()
         fields = pc.count_substring(cells, separator).to_numpy()
         rows = (breaks > 0) & (fields >= width - 1) & (np.sum(breaks > 0) <= max(1, len(table) / 2))
