@@ -50,8 +50,9 @@ def named(path: Path, header: list[str], columns: list[Cells], row_numbers: Rows
         raise ValueError(f"two columns are called {quoted(repeated[0])}: rename one, {ADVICE}")
     used = np.zeros(len(table), bool)
     for place, (cells, name) in enumerate(zip_longest(columns, names[: len(columns)]), 1):
-        if not (name and used.all()):
-            used |= (filled := pc.not_equal(pc.utf8_trim_whitespace(cells), "").to_numpy())
+        rows = ~used | (not name)  # of a named column, only the rows that may yet be blank
+        filled = pc.not_equal(pc.utf8_trim_whitespace(cells.filter(rows)), "").to_numpy()
+        used[rows] |= filled
         if name:
             table.columns[name] = cells
         elif filled.any() and (table.columns or table.row_labels):
@@ -59,4 +60,4 @@ def named(path: Path, header: list[str], columns: list[Cells], row_numbers: Rows
         elif filled.any():
             table.row_labels = cells
             table.note(f"column {place} has no name, so it only labels the rows")
-    return table if used.all() else table.take(np.flatnonzero(used))
+    return table if used.all() else table.only(used)

@@ -19,13 +19,13 @@ def without_margins(table: Table) -> Table:
     for held, find in (("units or a remark", _remarks), ("totals", _totals)):
         if len(table) > 1 and (rows := find(table)):
             table.note(f"left out {which(table.row_numbers[rows])}, which holds {held}, not data")
-            table = table.take(np.delete(np.arange(len(table)), rows))
+            table = table.only(np.delete(np.arange(len(table)), rows))
     return table
 
 
 def _remarks(table: Table) -> list[int]:
     """The first or last row, if it has nothing but words where the others have values."""
-    some = [*table.take(spread(len(table), ROWS)).columns.values()][:COLUMNS]
+    some = [*table.only(spread(len(table), ROWS)).columns.values()][:COLUMNS]
     valued = np.array([matches(cells, VALUE) for cells in some])
     filled = np.array([~matches(cells, GAP) for cells in some])
     words = filled & ~valued & (2 * valued.sum(1) > filled.sum(1))[:, None]
@@ -39,7 +39,7 @@ def _totals(table: Table) -> list[int]:
         return [-1]
     if len(table) < 5:
         return []
-    values = _values(table.take(np.union1d(spread(len(table), ROWS), len(table) - np.arange(1, 4))))
+    values = _values(table.only(np.append(spread(len(table), ROWS), [-3, -2])))
     if len(table) > ROWS and np.any(abs(values).max(0) > 3 * abs(values[1:-3]).max(0)):
         values = _values(table)
     for row in (-1, -2, -3, 0):

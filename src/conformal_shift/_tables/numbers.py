@@ -57,7 +57,7 @@ def spread(rows: int, most: int = SAMPLE) -> Rows:
 
 def decimal_mark(table: Table) -> str | None:
     """The mark of most of the distinct numbers that can be read in only one way."""
-    some = table.take(spread(len(table)))
+    some = table.only(spread(len(table)))
     texts = [cells.filter(some.is_text(name)) for name, cells in some.columns.items()]
     texts = [pa.chunked_array([pc.utf8_trim_whitespace(x).unique()]) for x in texts if _marked(x)]
 

@@ -65,10 +65,12 @@ class Table:
         if (note := f"{self.source}: {text}.") not in self.notes:
             self.notes.append(note)
 
-    def take(self, rows: Rows) -> "Table":
-        columns = {name: cells.take(rows) for name, cells in self.columns.items()}
-        labels = self.row_labels and self.row_labels.take(rows)
-        return replace(self, columns=columns, row_numbers=self.row_numbers[rows], row_labels=labels)
+    def only(self, rows: Rows | Mask) -> "Table":
+        kept = np.zeros(len(self), bool)
+        kept[rows] = True  # to filter is quicker than to take, which joins a column's chunks
+        columns = {name: cells.filter(kept) for name, cells in self.columns.items()}
+        labels = self.row_labels and self.row_labels.filter(kept)
+        return replace(self, columns=columns, row_numbers=self.row_numbers[kept], row_labels=labels)
 
     def is_text(self, name: str) -> Mask:
         return ~np.isin(self.row_numbers, self.stored.get(name, ()))
