@@ -60,9 +60,10 @@ def _text(path: Path, encoding: str | None) -> tuple[str, str]:
     try:
         with pa.input_stream(path, "gzip" if path.suffix == ".GZ" else "detect") as stream:
             limits.check_bytes(len(data := stream.read(limits.MOST_BYTES + 1)))
-        # With no sample it takes the first that decodes. With one, some UTF-8 passes for cp1252.
-        fits = from_bytes(data, steps=1, chunk_size=0, cp_isolation=ENCODINGS)
-        text = data.decode(encoding := encoding or fits[0].encoding)
+        if not encoding:
+            # With no sample it takes the first that decodes. With one, UTF-8 may pass for cp1252.
+            encoding = from_bytes(data, steps=1, chunk_size=0, cp_isolation=ENCODINGS)[0].encoding
+        text = data.decode(encoding)
     except (OSError, UnicodeError, IndexError):
         text = "\0"
     except LookupError:
